@@ -1,0 +1,59 @@
+"""A word sense tagger that chooses the senses of a sentence together, and says why.
+
+>>> import pylex
+>>> [word.lemma for word in pylex.disambiguate("Geese flew south.").words]
+['goose', 'fly', 'south']
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pylex.errors import ConstraintError, LexiconError, PylexError
+    from pylex.lexicons import open_lexicon
+    from pylex.lexicons.sense import Sense
+    from pylex.methods import Method
+    from pylex.results import Result, Sentence, Word
+    from pylex.sources import Source
+    from pylex.tagger import Tagger, disambiguate
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "ConstraintError",
+    "LexiconError",
+    "Method",
+    "PylexError",
+    "Result",
+    "Sense",
+    "Sentence",
+    "Source",
+    "Tagger",
+    "Word",
+    "disambiguate",
+    "open_lexicon",
+]
+
+# Names load on first use, so that importing pylex starts nothing.
+_HOMES = {
+    "errors": ("ConstraintError", "LexiconError", "PylexError"),
+    "lexicons": ("open_lexicon",),
+    "lexicons.sense": ("Sense",),
+    "methods": ("Method",),
+    "results": ("Result", "Sentence", "Word"),
+    "sources": ("Source",),
+    "tagger": ("Tagger", "disambiguate"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"pylex.{home}"), name)
+    raise AttributeError(f"module 'pylex' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

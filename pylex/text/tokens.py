@@ -1,0 +1,43 @@
+"""Prepared text: what the text stage hands to the knowledge sources."""
+
+from typing import NamedTuple
+
+WORD_CLASSES = (
+    *("noun", "verb", "adjective", "adverb", "preposition", "determiner", "pronoun"),
+    *("number", "conjunction", "particle", "punctuation", "other"),
+)
+
+
+class Reading(NamedTuple):
+    """A lemma and part of speech of the lexicon that a token could stand for."""
+
+    lemma: str
+    pos: str | None
+    fit: float
+    """The log of its probability in this context; minus infinity if a given tag excludes it."""
+
+
+class Token(NamedTuple):
+    """A word, multiword or mark, with offsets in code points from the start of the document."""
+
+    text: str
+    start: int
+    end: int
+    lemma: str
+    """The likeliest lemma, or the folded text if the lexicon has none."""
+    pos: str
+    """One of WORD_CLASSES."""
+    readings: tuple[Reading, ...] = ()
+    """Every reading, in the lexicon's order, which does not depend on the context."""
+    content: bool = False
+    """False for function words, auxiliaries, URLs and names that the lexicon does not mean."""
+    id: str | None = None
+    """The id of a corpus's target, which every method must answer."""
+
+
+class Segment(NamedTuple):
+    """The tokens of one sentence."""
+
+    text: str
+    start: int
+    tokens: tuple[Token, ...]
