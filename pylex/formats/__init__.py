@@ -1,0 +1,1 @@
+"""What `pylex tag` reads, and the ways in which results are written."""

@@ -1,0 +1,77 @@
+"""Results as plain text, for people."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pylex.formats.wording import contest, percent, verdict
+from pylex.results import Sentence, Word
+
+# A terminal would obey these rather than show them.
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def table(sentence: Sentence, *, explain: bool = False) -> str:
+    """Return the sentence, a line for each word and the verdict, ending in a newline."""
+    words = sentence.words
+    rows = [(word.text, word.sense.id, percent(word.confidence), word.definition) for word in words]
+    lines = [one_line(sentence.text)]
+    for word, line in zip(words, _align(rows, "<<><", indent=2), strict=True):
+        lines.append(line)
+        if explain:
+            lines += _reasons(word)
+    if explain and sentence.links:
+        lines += ["  links", *_links(sentence)]
+    lines.append(f"  {verdict(sentence)}")
+    lines += _runners_up(sentence)
+    return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", "\n".join(lines)) + "\n"
+
+
+def one_line(text: str) -> str:
+    """Return the text with each run of white space as one space."""
+    return " ".join(text.split())
+
+
+def _reasons(word: Word) -> list[str]:
+    """Show each source's points for the chosen sense, beside those for the runner-up."""
+    if not word.alternatives:
+        points = [(source, str(pro), words) for source, pro, _, words in contest(word, None)]
+        return ["      the only sense allowed", *_align(points, "<><", indent=6)]
+    rival = word.alternatives[0]
+    rows = [
+        ("source", "chosen", "runner-up", "words"),
+        *((source, str(pro), str(con), words) for source, pro, con, words in contest(word, rival)),
+        ("total", str(word.score), str(rival.score), ""),
+    ]
+    heading = f"      runner-up {rival.sense.id}: {one_line(rival.sense.definition)}"
+    return [heading, *_align(rows, "<>><", indent=6)]
+
+
+def _links(sentence: Sentence) -> list[str]:
+    words = sentence.words
+    rows = [
+        (f"{words[first].text} + {words[second].text}", source, str(points), ", ".join(stems))
+        for first, second, source, points, stems in sentence.links
+    ]
+    return _align(rows, "<<><", indent=6)
+
+
+def _runners_up(sentence: Sentence) -> Iterator[str]:
+    """Show each further chain by the senses in which it differs from the best."""
+    for rank, chain in enumerate(sentence.runners_up, 2):
+        yield f"  chain {rank}: score {chain.score}{'' if chain.optimal else ', rank not proved'}"
+        changes = [
+            (word.text, sense.id, sense.definition)
+            for word, sense in zip(sentence.words, chain.senses, strict=True)
+            if sense != word.sense
+        ]
+        yield from _align(changes, "<<<", indent=6)
+
+
+def _align(rows: Sequence[Sequence[str]], sides: str, *, indent: int) -> list[str]:
+    """Pad the cells into columns, each to the left (<) or right (>), and drop empty columns."""
+    columns = []
+    for side, column in zip(sides, zip(*rows, strict=True), strict=False):
+        cells = [one_line(cell) for cell in column]
+        if width := max(map(len, cells)):
+            columns.append([f"{cell:{side}{width}}" for cell in cells])
+    return [(" " * indent + "  ".join(row)).rstrip() for row in zip(*columns, strict=True)]

@@ -1,0 +1,45 @@
+"""The phrases that the table and the page share."""
+
+from pylex.results import Alternative, Sentence, Word
+
+
+def verdict(sentence: Sentence) -> str:
+    """Say what the chain scores, and how far it can be trusted."""
+    if not sentence.words:
+        return "no word was given a sense"
+    chains = _count(sentence.chains)
+    if not sentence.optimal:
+        return f"score {sentence.score}, not proved the best of {chains}"
+    if not sentence.evidence:
+        return f"score {sentence.score}, no evidence: these are the first senses allowed"
+    if sentence.chains == 1:
+        return f"score {sentence.score}, the only chain"
+    return f"score {sentence.score}, proved the best of {chains}"
+
+
+def percent(confidence: float | None) -> str:
+    """Return a confidence as a percentage, or nothing if the method gives none."""
+    return "" if confidence is None else f"{confidence:.0%}"
+
+
+def contest(word: Word, rival: Alternative | None) -> list[tuple[str, int, int, str]]:
+    """Compare a word's sense with a rival, the most decisive source first.
+
+    Each row is a source, its points for the one and the other, and the words responsible.
+    """
+    ours = {reason.source: reason for reason in word.reasons}
+    theirs = {reason.source: reason for reason in rival.reasons} if rival else {}
+    rows = []
+    for source in ours | theirs:
+        pro, con = ours.get(source), theirs.get(source)
+        words = ", ".join(pro.words) if pro else ""
+        if con and con.words and (not pro or con.words != pro.words):
+            words = f"{words} (runner-up: {', '.join(con.words)})".lstrip()
+        rows.append((source, pro.points if pro else 0, con.points if con else 0, words))
+    return sorted(rows, key=lambda row: row[2] - row[1])
+
+
+def _count(chains: int) -> str:
+    if chains < 10**9:
+        return f"{chains:,} chains"
+    return f"at least 10^{len(str(chains)) - 1} chains"

@@ -1,0 +1,1 @@
+"""pylex inside other toolkits."""
