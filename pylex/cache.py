@@ -32,7 +32,7 @@ def folder(name: str, fill: Callable[[Path], object]) -> Path:
     The name must change whenever the contents would. Raises PylexError if it cannot be written.
     """
     path = root() / name
-    if _whole(path):
+    if is_whole(path):
         return path
     from filelock import FileLock
 
@@ -40,7 +40,7 @@ def folder(name: str, fill: Callable[[Path], object]) -> Path:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_name(f"{path.name}.lock")):
-            if not _whole(path):
+            if not is_whole(path):
                 for stale in (path, partial):
                     shutil.rmtree(stale, ignore_errors=True)
                 partial.mkdir()
@@ -74,7 +74,8 @@ def _sizes(path: Path) -> dict[str, int]:
     return {str(file.relative_to(path)): file.stat().st_size for file in files}
 
 
-def _whole(path: Path) -> bool:
+def is_whole(path: Path) -> bool:
+    """Say whether a cache folder was finished and still has all that it had then."""
     try:
         sizes = json.loads((path / _MANIFEST).read_text())
         return all((path / file).stat().st_size == size for file, size in sizes.items())

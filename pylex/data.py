@@ -1,0 +1,172 @@
+"""Third-party data: found or downloaded on first use, then kept in the cache."""
+
+from __future__ import annotations
+
+import functools
+import json
+import pickle
+import tempfile
+import threading
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any
+
+from pylex import cache
+from pylex.errors import PylexError
+
+# Where NLTK keeps each set: its present package, then the pickle that came before NLTK 3.9.
+_PLACES = {
+    "wordnet": ("corpora/wordnet",),
+    "semcor": ("corpora/semcor",),
+    "stopwords": ("corpora/stopwords",),
+    "tagger": (
+        "taggers/averaged_perceptron_tagger_eng",
+        "taggers/averaged_perceptron_tagger/averaged_perceptron_tagger.pickle",
+    ),
+    "punkt": ("tokenizers/punkt_tab/english", "tokenizers/punkt/PY3/english.pickle"),
+}
+_BUNDLE = "data/conda-forge"
+
+
+def locate(name: str) -> Path:
+    """Return the folder of "wordnet", "semcor", "stopwords", "tagger" or "punkt".
+
+    It is laid out as NLTK's present package is. Raises PylexError if the data cannot be had.
+    """
+    return cache.folder(f"data/{name}", functools.partial(_fill, name))
+
+
+@functools.cache
+def wordnet() -> Any:
+    """Return NLTK's reader of WordNet 3.0, which threads may share.
+
+    >>> wordnet().lemma_from_key("bank%1:14:00::").synset()
+    Synset('depository_financial_institution.n.01')
+    """
+    import nltk.data
+    from nltk.corpus.reader import WordNetCorpusReader
+
+    lock = threading.RLock()
+
+    class Reader(WordNetCorpusReader):  # type: ignore[misc]
+        def map_wn(self, version: str = "wordnet") -> None:
+            """Skip mapping WordNet 3.0 to itself, which would need NLTK's own copy."""
+
+        # Both of these seek in files that the reader keeps open.
+        def synset_from_pos_and_offset(self, pos: str, offset: int) -> Any:
+            with lock:
+                return super().synset_from_pos_and_offset(pos, offset)
+
+        def lemma_from_key(self, key: str) -> Any:
+            with lock:
+                return super().lemma_from_key(key)
+
+    folder = str(locate("wordnet").resolve())
+    nltk.data.path.append(folder)  # NLTK reads nothing outside its data path.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The multilingual functions")
+        return Reader(folder, None)
+
+
+def _fill(name: str, target: Path) -> None:
+    """Fill `target` from the first source that has the data."""
+    import nltk.data
+
+    from pylex import download
+
+    roots = [Path(root) for root in nltk.data.path]
+    if cache.is_whole(cache.root() / _BUNDLE):
+        roots.append(cache.root() / _BUNDLE)
+    if any(_take(name, root, target) for root in roots):
+        return
+    package = _PLACES[name][0].split("/")[1]
+    with tempfile.TemporaryDirectory(dir=target) as scratch:
+        index_error = download.from_nltk_index(package, Path(scratch))
+        if _take(name, Path(scratch), target):
+            return
+    wanted = [place for places in _PLACES.values() for place in places]
+    try:
+        bundle = cache.folder(_BUNDLE, lambda path: download.from_conda_forge(wanted, path))
+        if not _take(name, bundle, target):
+            raise download.DownloadError("the package does not hold it")
+    except download.DownloadError as error:
+        raise PylexError(
+            f"Cannot download the {name} data from NLTK's index ({index_error}) or from "
+            f"conda-forge ({error}). Check the network and try again, or set NLTK_DATA to a "
+            f"folder that holds NLTK's package {package}."
+        ) from error
+
+
+def _take(name: str, root: Path, target: Path) -> bool:
+    """Copy the data from an NLTK data folder, if that has a sound copy."""
+    for place in _PLACES[name]:
+        try:
+            files = _read(name, root, place)
+        except (OSError, EOFError, zipfile.BadZipFile, zlib.error, pickle.UnpicklingError):
+            continue
+        # People do put WordNet 3.1 in the place of 3.0, and its sense keys differ.
+        if not files or (name == "wordnet" and b"WordNet 3.0" not in files.get("data.adv", b"")):
+            continue
+        for file, content in files.items():
+            path = target / file
+            # NLTK refuses data that the group can write, whatever the umask.
+            path.parent.mkdir(0o755, parents=True, exist_ok=True)
+            path.touch(0o644)
+            path.write_bytes(content)
+        return True
+    return False
+
+
+def _read(name: str, root: Path, place: str) -> dict[str, bytes]:
+    """Return the files at a place, whether NLTK left its package zipped or unpacked it."""
+    kind, inside = place.split("/", 1)
+    source: Traversable = root / place
+    if not (root / place).exists():
+        source = zipfile.Path(root / kind / f"{inside.split('/')[0]}.zip") / inside
+    if not place.endswith(".pickle"):
+        return dict(_walk(source))
+    texts = _tagger_files(source) if name == "tagger" else _punkt_files(source)
+    return {file: text.encode() for file, text in texts.items()}
+
+
+def _walk(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, bytes]]:
+    for child in folder.iterdir():
+        if child.is_file():
+            yield prefix + child.name, child.read_bytes()
+        elif child.name != "..":
+            yield from _walk(child, f"{prefix}{child.name}/")
+
+
+def _tagger_files(source: Traversable) -> dict[str, str]:
+    from nltk.picklesec import allowlisted_pickle_load
+
+    with source.open("rb") as file:
+        weights, tagdict, classes = allowlisted_pickle_load(
+            file, allowed_globals=[("__builtin__", "set"), ("builtins", "set")]
+        )
+    tables = {"weights": weights, "tagdict": tagdict, "classes": sorted(classes)}
+    return {
+        f"averaged_perceptron_tagger_eng.{part}.json": json.dumps(table)
+        for part, table in tables.items()
+    }
+
+
+def _punkt_files(source: Traversable) -> dict[str, str]:
+    from nltk.picklesec import allowlisted_pickle_load
+
+    classes = ("PunktSentenceTokenizer", "PunktLanguageVars", "PunktToken", "PunktParameters")
+    allowed = [("nltk.tokenize.punkt", name) for name in classes]
+    allowed += [("builtins", "set"), ("builtins", "int"), ("collections", "defaultdict")]
+    with source.open("rb") as file:
+        model = allowlisted_pickle_load(file, allowed_globals=allowed)._params
+    tables = {
+        "abbrev_types.txt": model.abbrev_types,
+        "sent_starters.txt": model.sent_starters,
+        "collocations.tab": map("\t".join, model.collocations),
+        "ortho_context.tab": (f"{word}\t{flags}" for word, flags in model.ortho_context.items()),
+    }
+    return {file: "\n".join(sorted(lines)) for file, lines in tables.items()}
