@@ -1,0 +1,202 @@
+"""Sense-labelled corpora: the standard all-words files, and SemCor."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from pylex import cache
+from pylex.errors import PylexError
+from pylex.files import StrPath, read_text
+from pylex.text import Given
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+Part = Literal["train", "development", "test"]
+
+# Fully tagged documents from across Brown's genres; every other document is for training.
+HELD_OUT: dict[Part, str] = {
+    "development": "a13 b13 c04 d02 e24 f16 g17 h16 j12 j58 k14 l15 n15 r08",
+    "test": "a01 a02 a12 b20 c02 d03 e22 f10 f21 g15 g21 h13 j04 j55 k08 k21 l12 n12 p09 r06",
+}
+
+_SENSE_KEY = re.compile(r"(\S+)%([1-5])(:\d\d:\d\d:)(\S*?)(?:\((?:a|p|ip)\))?(:\d*)")
+_TREEBANK = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
+_TREEBANK |= {"-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_OPENS = {"``", "`", "(", "[", "{", "-LRB-", "-LSB-", "-LCB-", "$", "/"}
+_CLOSES = re.compile(r"[.,;:!?%/)\]}]+|''?|-R[RSC]B-|(n't|'(s|d|m|ll|re|ve))( .*)?", re.IGNORECASE)
+
+
+class Document(NamedTuple):
+    """A text's sentences, and the senses that are right for each of its targets."""
+
+    id: str
+    sentences: list[list[Given]]
+    gold: dict[str, frozenset[str]]
+
+
+def canonical(key: str) -> str:
+    """Return a sense key as WordNet 3.0 spells it; any other id comes back unchanged.
+
+    >>> canonical("previous%3:00:00:preceding(a):00")
+    'previous%5:00:00:preceding:00'
+    """
+    if not (match := _SENSE_KEY.fullmatch(key.lower())):
+        return key
+    lemma, kind, place, head, number = match.groups()
+    return f"{lemma}%{'5' if head else kind}{place}{head}{number}"
+
+
+def read_corpus(data: StrPath, gold: StrPath | None = None) -> list[Document]:
+    """Read an all-words XML file and, if given, its key file.
+
+    Raises PylexError if either is malformed, or if their ids do not match.
+    """
+    documents = [
+        Document(text.get("id") or f"d{number:03}", list(_sentences(text, data)), {})
+        for number, text in enumerate(_parse(data).iter("text"))
+    ]
+    if not any(document.sentences for document in documents):
+        raise PylexError(f"{data} has no <text> with a <sentence> of <wf> and <instance> elements.")
+    homes: dict[str, Document] = {}
+    for document in documents:
+        for id in (token.id for tokens in document.sentences for token in tokens if token.id):
+            if id in homes:
+                raise PylexError(f"{data} has two instances with the id {id!r}. Rename one.")
+            homes[id] = document
+    if gold is not None:
+        keys = _read_keys(gold, homes, data)
+        for id, document in homes.items():
+            document.gold[id] = keys[id]
+    return documents
+
+
+def _parse(path: StrPath) -> Element:
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import ParseError, fromstring
+
+    try:
+        root: Element = fromstring(read_text(path).lstrip())
+    except DefusedXmlException as error:
+        raise PylexError(f"{path} declares XML entities. Write their text out instead.") from error
+    except ParseError as error:
+        raise PylexError(f"{path} is not an all-words XML file: {error}.") from error
+    return root
+
+
+def _sentences(text: Element, path: StrPath) -> Iterator[list[Given]]:
+    for sentence in text.iter("sentence"):
+        tokens = []
+        for word in sentence:
+            form = " ".join("".join(word.itertext()).split())
+            id = word.get("id", "").strip() if word.tag == "instance" else None
+            if word.tag not in ("wf", "instance") or id == "" or (id and not form):
+                raise PylexError(
+                    f"{path}, sentence {sentence.get('id')!r}: <{word.tag}>{form} is neither "
+                    "a <wf> nor an <instance> with an id and a word."
+                )
+            if form:
+                tokens.append(
+                    Given(form, word.get("lemma") or None, word.get("pos") or None, id=id)
+                )
+        if tokens:
+            yield tokens
+
+
+def _read_keys(path: StrPath, ids: dict[str, Document], data: StrPath) -> dict[str, frozenset[str]]:
+    keys: dict[str, frozenset[str]] = {}
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        if not (fields := re.findall(r'[^\s,;"]+', line)) or line.startswith("#"):
+            continue
+        id, *senses = fields
+        where = f"{path}, line {number}: {id[:80]!r}"
+        if id not in ids:
+            raise PylexError(f"{where} is not an instance of {data}. Lines read ID SENSE [SENSE…].")
+        if id in keys:
+            raise PylexError(f"{where} is listed twice. Put all its senses on one line.")
+        if not senses:
+            raise PylexError(f"{where} has no sense. Lines read ID SENSE [SENSE…].")
+        keys[id] = frozenset(map(canonical, senses))
+    if missing := [id for id in ids if id not in keys]:
+        raise PylexError(
+            f"{path} has no line for {len(missing)} of the instances in {data}, "
+            f"first {missing[0]!r}. Add their senses, or make them <wf> elements."
+        )
+    return keys
+
+
+def semcor(part: Part = "train") -> list[Document]:
+    """Return one part of SemCor's fixed split by document. No training may see `test`."""
+    if part != "train" and part not in HELD_OUT:
+        raise PylexError(f"SemCor has no part {part!r}. Choose train, development or test.")
+    stored = json.loads((cache.folder("semcor-1", _store_semcor) / f"{part}.json").read_bytes())
+    return [
+        Document(
+            id,
+            [[Given(*token) for token in tokens] for tokens in sentences],
+            {target: frozenset(keys) for target, keys in gold.items()},
+        )
+        for id, sentences, gold in stored
+    ]
+
+
+def _store_semcor(folder: Path) -> None:
+    from pylex.data import locate
+
+    index = (locate("wordnet") / "index.sense").read_text(encoding="utf-8")
+    known = {line.split()[0] for line in index.splitlines()}
+    parts: dict[Part, list[Document]] = {"train": [], "development": [], "test": []}
+    for file in sorted(locate("semcor").glob("*/tagfiles/*.xml"), key=lambda file: file.name):
+        held = (part for part, names in HELD_OUT.items() if file.stem[3:] in names.split())
+        parts[next(held, "train")].append(_semcor_document(file, known))
+    for part, documents in parts.items():
+        (folder / f"{part}.json").write_text(json.dumps(documents, default=sorted))
+
+
+def _semcor_document(file: Path, known: set[str]) -> Document:
+    document = Document(f"semcor.{file.stem}", [], {})
+    for row, sentence in enumerate(_parse(file).iter("s")):
+        tokens = []
+        for column, word in enumerate(sentence):
+            # A name's lemma is only its class, such as "person".
+            lemma = None if word.get("pn") else word.get("lemma")
+            senses = word.get("lexsn", "").split(";") if lemma else []
+            id = None
+            if keys := frozenset(canonical(f"{lemma}%{sense}") for sense in senses) & known:
+                id = f"{document.id}.s{row:03}.t{column:03}"
+                document.gold[id] = keys
+            text = re.sub(r"_(?=')|(?<=\b[Oo]_')_", "", word.text or "").replace("_", " ").strip()
+            tag = "." if word.tag == "punc" else word.get("pos", "").split("|")[0]
+            if text:
+                tokens.append(Given(text, lemma, tag or None, id=id))
+        if tokens:
+            document.sentences.append(tokens)
+    return document
+
+
+def raw(document: Document) -> tuple[str, dict[str, tuple[int, int]]]:
+    """Return a document as ordinary running text, and each target's span in it.
+
+    >>> words = "`` It is n't -LRB- yet -RRB- . ''".split()
+    >>> print(raw(Document("d", [[Given(word) for word in words]], {}))[0])
+    "It isn't (yet)."
+    """
+    text, spans, gap = "", {}, ""
+    for tokens in document.sentences:
+        quoted = False
+        for token in tokens:
+            opens, closes = token.text in _OPENS, bool(_CLOSES.fullmatch(token.text))
+            if token.text == '"':
+                opens, closes, quoted = not quoted, quoted, not quoted
+            form = _TREEBANK.get(token.text, token.text.replace("_", " "))
+            text += form if closes and gap == " " else gap + form
+            if token.id:
+                spans[token.id] = (len(text) - len(form), len(text))
+            gap = "" if opens else " "
+        # Only a blank line can show where a headline ends.
+        gap = " " if text.rstrip("\"')]").endswith((".", "!", "?")) else "\n\n"
+    return text, spans
