@@ -8,6 +8,17 @@ WORD_CLASSES = (
 )
 
 
+class Given(NamedTuple):
+    """A token that the caller has already split off, with whatever else is known of it."""
+
+    text: str
+    lemma: str | None = None
+    tag: str | None = None
+    """A Penn or Universal tag, or one of WORD_CLASSES."""
+    start: int | None = None
+    id: str | None = None
+
+
 class Reading(NamedTuple):
     """A lemma and part of speech of the lexicon that a token could stand for."""
 

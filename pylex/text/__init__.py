@@ -1,0 +1,5 @@
+"""From raw or already split text to sentences of tokens, each with its readings."""
+
+from pylex.text.tokens import Given
+
+__all__ = ["Given"]
