@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from nltk.corpus.reader.wordnet import Synset
 
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
+
+_SENSE_KEY = re.compile(r"[^%]+%[1-5]:\d\d:\d\d:[^:]*:\d*")
 
 
 class Sense(NamedTuple):
@@ -36,7 +39,16 @@ class Sense(NamedTuple):
     @property
     def synset(self) -> Synset | None:
         """Return NLTK's synset, or None if this is not a sense of WordNet 3.0."""
-        raise NotImplementedError
+        if not _SENSE_KEY.fullmatch(self.id):
+            return None
+        from nltk.corpus.reader.wordnet import WordNetError
+
+        from pylex.data import wordnet
+
+        try:
+            return wordnet().lemma_from_key(self.id).synset()
+        except WordNetError:
+            return None
 
     def __repr__(self) -> str:
         return f"Sense({self.id!r}, {self.definition!r})"

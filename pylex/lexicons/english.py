@@ -1,0 +1,125 @@
+"""English morphology: what a form could be an inflection of, and which root stands for a stem."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import Stemmer
+
+from pylex import cache as disk
+from pylex.lexicons import wordnet
+from pylex.lexicons.sense import PARTS_OF_SPEECH
+from pylex.lexicons.words import fold
+
+_VERSION = 1
+
+_PLURAL = [
+    ("s", "(?<=.[^s_])s", ""),
+    ("es", "(?:(?<=[sxzo])|(?<=[cs]h))es", ""),
+    ("ies", "ies", "y"),
+]
+
+
+def _endings(*suffixes: str) -> Iterator[tuple[str, str, str]]:
+    for suffix in suffixes:
+        yield suffix, rf"(?<=[^aeio]){suffix}" if suffix == "ing" else suffix, "e"
+        yield suffix, suffix, ""
+        yield suffix, rf"([bdgklmnprtvz])\1{suffix}", r"\1"
+        if suffix != "ing":
+            yield suffix, f"i{suffix}", "y"
+
+
+_RULES = [
+    (pos, suffix, re.compile(f"{pattern}$"), replacement)
+    for pos, rules in {
+        "noun": [*_PLURAL, ("men", "men", "man")],
+        "verb": [*_PLURAL, *_endings("ed", "ing")],
+        "adjective": list(_endings("er", "est")),
+    }.items()
+    for suffix, pattern, replacement in rules
+]
+_SUFFIXES = tuple({suffix for _, suffix, _, _ in _RULES})
+# Such a word doubles its last letter before a vowel, so "hoped" is not from "hop".
+_SHORT = re.compile(r"[^aeiouy]*[aeiou][bdgklmnprt]")
+_VOWELLESS = re.compile(r"[^aeiouy\d]{0,3}")
+
+
+class Tables(NamedTuple):
+    """What WordNet knows of English words."""
+
+    irregular: dict[str, list[list[str]]]
+    """Each irregular form's lemmas and parts of speech."""
+    usual: dict[str, str]
+    """The lemma of each irregular form that is more often that than a word of its own."""
+    roots: dict[str, str]
+    """The shortest common word that has each Snowball stem, where that is not the stem itself."""
+
+
+@cache
+def tables() -> Tables:
+    """Return the tables, which are built on first use."""
+    folder = disk.folder(f"english-{_VERSION}-{Stemmer.version()}", _write_tables)
+    return Tables(*json.loads((folder / "tables.json").read_bytes()))
+
+
+def bases(form: str) -> list[tuple[str, str]]:
+    """Return each lemma and part of speech that a folded form could be an inflection of."""
+    found = _word_bases(form)
+    first, gap, rest = form.partition("_")
+    if gap:
+        # A verb inflects at the front (took off), and a noun at either end (attorneys general).
+        start, _, last = form.rpartition("_")
+        found += [(f"{base}_{rest}", pos) for base, pos in _word_bases(first) if pos != "adjective"]
+        found += [(f"{start}_{base}", pos) for base, pos in _word_bases(last)]
+    return found
+
+
+def _word_bases(form: str) -> list[tuple[str, str]]:
+    found = [(base, pos) for base, pos in tables().irregular.get(form, ())]
+    if form.endswith(_SUFFIXES) and "_" not in form:
+        for pos, suffix, pattern, replacement in _RULES:
+            # WordNet lists a word as its own base where it only looks inflected: bed, gas.
+            if form.endswith(suffix) and (form, pos) not in found:
+                base = pattern.sub(replacement, form)
+                if base != form and _regular(base, form, suffix):
+                    found.append((base, pos))
+    return found
+
+
+def _regular(base: str, form: str, suffix: str) -> bool:
+    if suffix in ("s", "es", "ies", "men"):
+        return len(base) > 1
+    undoubled = form == base + suffix and _SHORT.fullmatch(base)
+    return not undoubled and not _VOWELLESS.fullmatch(form.removesuffix(suffix))
+
+
+def _write_tables(folder: Path) -> None:
+    counts: Counter[tuple[str, str]] = Counter()
+    for entry in wordnet.index():
+        counts[fold(entry.lemma), entry.pos] += entry.frequency
+    irregular = defaultdict(list)
+    for form, base, pos in wordnet.irregular_forms():
+        irregular[fold(form)].append((fold(base), pos))
+    usual = {"women": "woman"}  # WordNet leaves this to a rule, and Snowball has none.
+    for form, readings in irregular.items():
+        best = max(readings, key=counts.__getitem__)
+        if counts[best] >= sum(counts[form, pos] for pos in PARTS_OF_SPEECH):
+            usual[form] = best[0]
+    (folder / "tables.json").write_text(json.dumps(Tables(irregular, usual, _roots(counts))))
+
+
+def _roots(counts: Counter[tuple[str, str]]) -> dict[str, str]:
+    families: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    snowball = Stemmer.Stemmer("english", 0)
+    for (word, _), count in counts.items():
+        if word.isalpha():
+            families[snowball.stemWord(word)][word] += count
+    roots = {}
+    for stem, family in families.items():
+        common = (word for word, count in family.items() if 4 * count >= max(family.values()))
+        roots[stem] = min(common, key=lambda word: (len(word), word))
+    return {stem: root for stem, root in roots.items() if stem != root}

@@ -1,0 +1,82 @@
+"""A language's stop list and stemmer."""
+
+from functools import cache, lru_cache
+from threading import Lock
+
+import Stemmer
+
+from pylex import data
+from pylex.errors import LexiconError
+from pylex.files import LEXICON
+from pylex.lexicons import english
+from pylex.lexicons.words import fold, split
+
+# The languages that have both a Snowball stemmer and a stop list in NLTK's data.
+LANGUAGES = {
+    **{"ar": "arabic", "eu": "basque", "ca": "catalan", "da": "danish", "nl": "dutch"},
+    **{"en": "english", "fi": "finnish", "fr": "french", "de": "german", "el": "greek"},
+    **{"hu": "hungarian", "id": "indonesian", "it": "italian", "ne": "nepali"},
+    **{"no": "norwegian", "nb": "norwegian", "nn": "norwegian", "pt": "portuguese"},
+    **{"ro": "romanian", "ru": "russian", "es": "spanish", "sv": "swedish", "tr": "turkish"},
+}
+
+
+def language_name(language: str) -> str:
+    """Return the English name of a language, given that or its code.
+
+    Raises LexiconError if there is no stemmer for it.
+
+    >>> language_name("pt-BR"), language_name("German")
+    ('portuguese', 'german')
+    """
+    name = fold(language).partition("_")[0]
+    name = LANGUAGES.get(name, name)
+    if name not in LANGUAGES.values():
+        known = ", ".join(sorted(set(LANGUAGES.values())))
+        raise LexiconError(
+            f"There is no stemmer for the language {language!r}. Choose from {known}."
+        )
+    return name
+
+
+class Language:
+    """Stems the words of one language. Words go in folded."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.stop_words = _stop_words(name)
+        self.stem = lru_cache(maxsize=1 << 17)(self._stem)
+        self._snowball = Stemmer.Stemmer(name, 0)
+        self._lock = Lock()
+
+    def stems(self, text: str) -> tuple[str, ...]:
+        """Return the stems of a text: compounds split, without stop words or repeats."""
+        return tuple(filter(None, dict.fromkeys(map(self.stem, split(text)))))
+
+    def key(self, form: str) -> str:
+        """Return what the inflections of a word or multiword have in common."""
+        with self._lock:
+            return "_".join(self._snowball.stemWords(form.split("_")))
+
+    def _stem(self, word: str) -> str | None:
+        if word in self.stop_words:
+            return None
+        if self.name != "english":
+            return self.key(word)
+        # Snowball's stems (relat) are replaced by real words (relate), as the 1993 paper has them.
+        tables = english.tables()
+        stem = self.key(tables.usual.get(word, word))
+        root = tables.roots.get(stem, stem)
+        return None if root in self.stop_words else root
+
+
+@cache
+def language(name: str) -> Language:
+    """Return the one Language of this name."""
+    return Language(name)
+
+
+def _stop_words(name: str) -> frozenset[str]:
+    path = LEXICON / "stop_words.txt" if name == "english" else data.locate("stopwords") / name
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return frozenset(fold(word) for line in lines for word in line.partition("#")[0].split())

@@ -1,0 +1,118 @@
+"""A lexicon: one compiled dictionary, or several in layers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, chain
+from typing import Any
+
+from pylex import cache
+from pylex.lexicons import english
+from pylex.lexicons.languages import language
+from pylex.lexicons.sense import Sense
+from pylex.lexicons.store import Store
+from pylex.lexicons.words import fold
+
+Root = tuple[str, str | None]
+
+_REMEMBERED = 1 << 15
+
+
+class Lexicon:
+    """Maps a lemma to its senses. Get one from `open_lexicon`.
+
+    Senses are numbered by row from 0, and rows run on from layer to layer. All methods but
+    `senses` and `stems` take words in the form that `fold` gives.
+    """
+
+    def __init__(self, stores: Sequence[Store]) -> None:
+        self.stores = tuple(stores)
+        self.name = " + ".join(store.name for store in stores)
+        self.fingerprint = "+".join(store.folder.name for store in stores)
+        self.language = stores[0].language
+        self.layers: tuple[Lexicon, ...] = (
+            tuple(Lexicon([store]) for store in stores) if stores[1:] else (self,)
+        )
+        self._starts = [0, *accumulate(store.size for store in stores)]
+        self._language = language(self.language)
+        self.stop_words = self._language.stop_words
+        self.stem = self._language.stem
+        self.stems = self._language.stems
+        self.entry = lru_cache(_REMEMBERED)(self._entry)
+        self.roots = lru_cache(_REMEMBERED)(self._roots)
+        self.continues = lru_cache(_REMEMBERED)(self._continues)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lexicon, (self.stores,)
+
+    def __repr__(self) -> str:
+        return f"<Lexicon {self.name}: {len(self):,} senses>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Lexicon) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __iter__(self) -> Iterator[Sense]:
+        return chain.from_iterable(self.stores)
+
+    def lemmas(self) -> Iterator[str]:
+        """Yield each lemma once, in the order of its first row."""
+        return iter(dict.fromkeys(lemma for store in self.stores for lemma in store.lemmas()))
+
+    def senses(self, word: str) -> tuple[Sense, ...]:
+        """Return the senses of a word in any spelling or inflection, its own first."""
+        roots = self.roots(fold(word))
+        lemmas = dict.fromkeys(lemma for lemma, _ in roots)
+        senses = (sense for lemma in lemmas for _, sense in self.entry(lemma))
+        return tuple(sense for sense in senses if (sense.lemma, sense.pos) in roots)
+
+    def concept(self, id: str) -> tuple[Sense, ...]:
+        """Return the synonyms that share a concept."""
+        return tuple(sense for store in self.stores for sense in store.concept(id))
+
+    def bases(self, form: str) -> tuple[Root, ...]:
+        """Return what a form could be an inflection of, whether or not the lexicon has it.
+
+        The form itself comes first, with no part of speech.
+        """
+        if self.language == "english":
+            return tuple(dict.fromkeys([(form, None), *english.bases(form)]))
+        key = self._language.key(form)
+        lemmas = chain([form], *(store.keyed(key) for store in self.stores))
+        return tuple((lemma, None) for lemma in dict.fromkeys(lemmas))
+
+    def derived(self, name: str, build: Callable[[Lexicon], cache.Arrays]) -> cache.Arrays:
+        """Return arrays computed from this lexicon, which are kept in the cache under `name`."""
+        return cache.arrays(f"{self.fingerprint}.{name}", lambda: build(self))
+
+    def _entry(self, lemma: str) -> tuple[tuple[int, Sense], ...]:
+        """Return the row and sense of each of a lemma's senses, lowest layer first."""
+        found: list[tuple[int, Sense]] = []
+        for start, store in zip(self._starts, self.stores, strict=False):
+            row, senses = store.entry(lemma)
+            found += enumerate(senses, start + row)
+        return tuple(found)
+
+    def _roots(self, form: str) -> tuple[Root, ...]:
+        """Return each lemma and part of speech that a form could be, itself or inflected."""
+        found: dict[Root, None] = {}
+        classes: dict[str, list[str | None]] = {}
+        for lemma, guess in self.bases(form):
+            if lemma not in classes:
+                classes[lemma] = [pos for store in self.stores for pos in store.classes(lemma)]
+            for pos in classes[lemma]:
+                # A sense of unknown class is not taken for an adjective: a banker is no bank.
+                if guess in (None, pos) or (pos is None and guess != "adjective"):
+                    found[lemma, pos] = None
+        return tuple(found)
+
+    def _continues(self, prefix: str) -> bool:
+        """Say whether some multiword starts with these words."""
+        start = prefix if self.language == "english" else self._language.key(prefix)
+        return any(store.continues(start) for store in self.stores)

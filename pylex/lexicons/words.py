@@ -1,0 +1,36 @@
+"""The look-up form of a word, and the words of a definition."""
+
+import re
+import unicodedata
+
+# Only Latin and Greek letters lose their marks: in other scripts a mark makes another letter.
+_ACCENTS = re.compile(r"(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+|[\u00ad\u200b\ufeff]")
+_GAPS = re.compile(r"[\s_\-\u2010-\u2013]+")
+_LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0b80-\u0bff])"
+# A lone letter is the remains of "'s" or "e.g.", unless a symbol makes it a name such as C++.
+_WORD = re.compile(rf"{_LETTER}(?:{_LETTER}*[+#]+(?!\w)|{_LETTER}+)")
+
+
+def fold(text: str) -> str:
+    """Return the look-up form: case and accents folded, and `_` for spaces and hyphens.
+
+    >>> fold("Crème Brûlée"), fold("X-ray"), fold("C++")
+    ('creme_brulee', 'x_ray', 'c++')
+    """
+    if text.isascii():
+        text = text.lower()
+        if text.isalnum():
+            return text
+    else:
+        text = unicodedata.normalize("NFKD", text.replace("\u2019", "'")).casefold()
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", text))
+    return _GAPS.sub("_", text.strip())
+
+
+def split(text: str) -> list[str]:
+    """Return the folded words of a text, with compounds split.
+
+    >>> split("a driver's race-track")
+    ['driver', 'race', 'track']
+    """
+    return _WORD.findall(text.lower() if text.isascii() else fold(text))
