@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pylex.formats.wording import contest, percent, verdict
+from pylex.formats.wording import changes, contest, percent, verdict
 from pylex.results import Sentence, Word
 
 # A terminal would obey these rather than show them.
@@ -59,12 +59,8 @@ def _runners_up(sentence: Sentence) -> Iterator[str]:
     """Show each further chain by the senses in which it differs from the best."""
     for rank, chain in enumerate(sentence.runners_up, 2):
         yield f"  chain {rank}: score {chain.score}{'' if chain.optimal else ', rank not proved'}"
-        changes = [
-            (word.text, sense.id, sense.definition)
-            for word, sense in zip(sentence.words, chain.senses, strict=True)
-            if sense != word.sense
-        ]
-        yield from _align(changes, "<<<", indent=6)
+        rows = [(word.text, sense.id, sense.definition) for word, sense in changes(sentence, chain)]
+        yield from _align(rows, "<<<", indent=6)
 
 
 def _align(rows: Sequence[Sequence[str]], sides: str, *, indent: int) -> list[str]:

@@ -1,6 +1,7 @@
 """The phrases that the table and the page share."""
 
-from pylex.results import Alternative, Sentence, Word
+from pylex.lexicons.sense import Sense
+from pylex.results import Alternative, Chain, Sentence, Word
 
 
 def verdict(sentence: Sentence) -> str:
@@ -37,6 +38,12 @@ def contest(word: Word, rival: Alternative | None) -> list[tuple[str, int, int, 
             words = f"{words} (runner-up: {', '.join(con.words)})".lstrip()
         rows.append((source, pro.points if pro else 0, con.points if con else 0, words))
     return sorted(rows, key=lambda row: row[2] - row[1])
+
+
+def changes(sentence: Sentence, chain: Chain) -> list[tuple[Word, Sense]]:
+    """Return the words to which another chain gives another sense, each with that sense."""
+    pairs = zip(sentence.words, chain.senses, strict=True)
+    return [(word, sense) for word, sense in pairs if sense != word.sense]
 
 
 def _count(chains: int) -> str:
