@@ -133,14 +133,16 @@ def semcor(part: Part = "train") -> list[Document]:
     """Return one part of SemCor's fixed split by document. No training may see `test`."""
     if part != "train" and part not in HELD_OUT:
         raise PylexError(f"SemCor has no part {part!r}. Choose train, development or test.")
-    stored = json.loads((cache.folder("semcor-1", _store_semcor) / f"{part}.json").read_bytes())
+    file = cache.folder("semcor-2", _store_semcor) / f"{part}.json"
+    distinct, documents = json.loads(file.read_bytes())
+    tokens = list(map(Given._make, distinct))
     return [
         Document(
             id,
-            [[Given(*token) for token in tokens] for tokens in sentences],
-            {target: frozenset(keys) for target, keys in gold.items()},
+            [[tokens[number] for number in numbers] for numbers in sentences],
+            {target: frozenset(keys.split()) for target, keys in gold.items()},
         )
-        for id, sentences, gold in stored
+        for id, sentences, gold in documents
     ]
 
 
@@ -154,7 +156,17 @@ def _store_semcor(folder: Path) -> None:
         held = (part for part, names in HELD_OUT.items() if file.stem[3:] in names.split())
         parts[next(held, "train")].append(_semcor_document(file, known))
     for part, documents in parts.items():
-        (folder / f"{part}.json").write_text(json.dumps(documents, default=sorted))
+        # Each distinct token is stored once, which makes loading several times faster.
+        numbers: dict[Given, int] = {}
+        stored = [
+            (
+                id,
+                [[numbers.setdefault(token, len(numbers)) for token in row] for row in sentences],
+                {target: " ".join(sorted(keys)) for target, keys in gold.items()},
+            )
+            for id, sentences, gold in documents
+        ]
+        (folder / f"{part}.json").write_text(json.dumps([list(numbers), stored]))
 
 
 def _semcor_document(file: Path, known: set[str]) -> Document:
@@ -192,6 +204,8 @@ def raw(document: Document) -> tuple[str, dict[str, tuple[int, int]]]:
             opens, closes = token.text in _OPENS, bool(_CLOSES.fullmatch(token.text))
             if token.text == '"':
                 opens, closes, quoted = not quoted, quoted, not quoted
+            elif token.text == "-":  # SemCor splits "26-year", but writes a dash the same way.
+                opens = closes = text[-1:].isdigit()
             form = _TREEBANK.get(token.text, token.text.replace("_", " "))
             text += form if closes and gap == " " else gap + form
             if token.id:
@@ -200,3 +214,8 @@ def raw(document: Document) -> tuple[str, dict[str, tuple[int, int]]]:
         # Only a blank line can show where a headline ends.
         gap = " " if text.rstrip("\"')]").endswith((".", "!", "?")) else "\n\n"
     return text, spans
+
+
+def untagged(document: Document) -> list[list[Given]]:
+    """Return a document's sentences without their part-of-speech tags."""
+    return [[token._replace(tag=None) for token in tokens] for tokens in document.sentences]
