@@ -84,21 +84,29 @@ def _fill(name: str, target: Path) -> None:
     if any(_take(name, root, target) for root in roots):
         return
     package = _PLACES[name][0].split("/")[1]
-    with tempfile.TemporaryDirectory(dir=target) as scratch:
-        index_error = download.from_nltk_index(package, Path(scratch))
-        if _take(name, Path(scratch), target):
-            return
-    wanted = [place for places in _PLACES.values() for place in places]
-    try:
-        bundle = cache.folder(_BUNDLE, lambda path: download.from_conda_forge(wanted, path))
-        if not _take(name, bundle, target):
-            raise download.DownloadError("the package does not hold it")
-    except download.DownloadError as error:
-        raise PylexError(
-            f"Cannot download the {name} data from NLTK's index ({index_error}) or from "
-            f"conda-forge ({error}). Check the network and try again, or set NLTK_DATA to a "
-            f"folder that holds NLTK's package {package}."
-        ) from error
+    places = [place for places in _PLACES.values() for place in places]
+
+    def from_index(scratch: Path) -> Path:
+        download.from_nltk_index(package, scratch)
+        return scratch
+
+    def from_conda(_: Path) -> Path:
+        # The package is large, so one download keeps all that may be needed later.
+        return cache.folder(_BUNDLE, functools.partial(download.from_conda_forge, places))
+
+    failures = []
+    for source, fetch in (("NLTK's index", from_index), ("conda-forge", from_conda)):
+        with tempfile.TemporaryDirectory(dir=target) as scratch:
+            try:
+                if _take(name, fetch(Path(scratch)), target):
+                    return
+                failures.append(f"{source} (its copy is not usable)")
+            except download.DownloadError as error:
+                failures.append(f"{source} ({error})")
+    raise PylexError(
+        f"Cannot download {package} from {' or from '.join(failures)}. Check the network and "
+        f"try again, or set NLTK_DATA to a folder that holds NLTK's package {package}."
+    )
 
 
 def _take(name: str, root: Path, target: Path) -> bool:

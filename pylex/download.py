@@ -1,5 +1,99 @@
 """The two places from which NLTK's data can be downloaded."""
 
+import asyncio
+import errno
+import hashlib
+import shutil
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+CHANNEL = "conda-forge"
+_PACKAGE = "nltk_data ==2022.05.27"
+_PLATFORM = "linux-64"  # The package holds only data, so this build serves every platform.
+_DATA = "lib/nltk_data/"
+_BAR: dict[str, Any] = {"disable": None, "leave": False}
+
 
 class DownloadError(Exception):
-    """A source cannot be reached, or sent something else than it promised."""
+    """A source cannot be reached, or sent something other than it promised."""
+
+
+def from_nltk_index(package: str, target: Path) -> None:
+    """Download one of NLTK's packages into `target`. Raises DownloadError."""
+    from nltk.downloader import Downloader, ErrorMessage, ProgressMessage
+
+    with tqdm(desc=f"Downloading {package}", total=100, unit="%", delay=0.5, **_BAR) as bar:
+        for message in Downloader().incr_download(package, str(target)):
+            if isinstance(message, ErrorMessage):
+                raise DownloadError(message.message)
+            if isinstance(message, ProgressMessage):
+                bar.update(int(message.progress) - bar.n)
+
+
+def from_conda_forge(places: Sequence[str], target: Path) -> None:
+    """Keep the given places of conda-forge's `nltk_data` in `target`, zipped as NLTK zips them.
+
+    Raises DownloadError, or OSError if `target` cannot be written.
+    """
+    with tempfile.TemporaryDirectory(dir=target) as scratch:
+        archive = Path(scratch, "nltk_data.tar.bz2")
+        # A notebook's own event loop already runs in the main thread. The file closes before
+        # the thread is awaited, which is what lets Ctrl-C end the transfer.
+        with ThreadPoolExecutor(1) as thread, archive.open("wb") as file:
+            thread.submit(asyncio.run, _fetch(file, Path(scratch))).result()
+        _extract(archive, places, target)
+
+
+async def _fetch(file: Any, scratch: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.exceptions import GatewayError
+    from rattler.package_streaming import download_to_writer
+
+    client = Client.default_client()
+    try:
+        found = await Gateway(scratch, client=client).query(
+            [CHANNEL], [_PLATFORM], [_PACKAGE], recursive=False
+        )
+    except GatewayError as error:
+        raise DownloadError(str(error).splitlines()[0]) from error
+    record = next((record for records in found for record in records), None)
+    if record is None:
+        raise DownloadError(f"it has no {_PACKAGE}")
+    if shutil.disk_usage(scratch).free < record.size:
+        raise OSError(errno.ENOSPC, f"the download needs {record.size // 10**6} MB for a while")
+    label = "Downloading nltk_data"
+    with tqdm.wrapattr(file, "write", total=record.size, desc=label, **_BAR) as writer:
+        try:
+            await download_to_writer(client, record.url, writer)
+        except RuntimeError as error:
+            raise DownloadError(str(error).splitlines()[0]) from error
+    file.flush()
+    with Path(file.name).open("rb") as written:
+        if hashlib.file_digest(written, "sha256").digest() != record.sha256:
+            raise DownloadError("the package arrived damaged")
+
+
+def _extract(archive: Path, places: Sequence[str], target: Path) -> None:
+    # The archive holds 3.6 GB, which this reads several times faster than the bz2 module.
+    import indexed_bzip2
+
+    wanted = tuple(f"{_DATA}{place}/" for place in places)
+    with (
+        indexed_bzip2.open(str(archive), parallelization=0) as stream,
+        tarfile.open(fileobj=stream, mode="r:") as tar,
+        tqdm(desc="Unpacking", total=archive.stat().st_size, unit_scale=True, **_BAR) as bar,
+    ):
+        for member in tar:
+            bar.update(stream.tell_compressed() // 8 - bar.n)
+            if f"{member.name}/".startswith(wanted) and (content := tar.extractfile(member)):
+                kind, inside = member.name.removeprefix(_DATA).split("/", 1)
+                (target / kind).mkdir(exist_ok=True)
+                with zipfile.ZipFile(target / kind / f"{inside.split('/')[0]}.zip", "a") as kept:
+                    kept.writestr(inside, content.read(), zipfile.ZIP_DEFLATED, compresslevel=1)
