@@ -11,7 +11,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pylex.constraints import Domain, Forbid, OneSubject, Pin, Same
     from pylex.errors import ConstraintError, LexiconError, PylexError
+    from pylex.integrations.nltk import lesk
     from pylex.lexicons import open_lexicon
     from pylex.lexicons.sense import Sense
     from pylex.methods import Method
@@ -23,22 +25,30 @@ __version__ = "0.1.0"
 
 __all__ = [
     "ConstraintError",
+    "Domain",
+    "Forbid",
     "LexiconError",
     "Method",
+    "OneSubject",
+    "Pin",
     "PylexError",
     "Result",
+    "Same",
     "Sense",
     "Sentence",
     "Source",
     "Tagger",
     "Word",
     "disambiguate",
+    "lesk",
     "open_lexicon",
 ]
 
 # Names load on first use, so that importing pylex starts nothing.
 _HOMES = {
+    "constraints": ("Domain", "Forbid", "OneSubject", "Pin", "Same"),
     "errors": ("ConstraintError", "LexiconError", "PylexError"),
+    "integrations.nltk": ("lesk",),
     "lexicons": ("open_lexicon",),
     "lexicons.sense": ("Sense",),
     "methods": ("Method",),

@@ -1,0 +1,106 @@
+"""What training learned, and the file that holds it: a NumPy archive with a JSON header."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pylex import cache
+from pylex.errors import PylexError
+from pylex.files import StrPath, replacing
+
+if TYPE_CHECKING:
+    from pylex.lexicons import Lexicon
+    from pylex.sources import Weights
+
+FORMAT = 1
+
+POINTS = 100
+"""A trained method's points for one unit of log odds."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Weights by method, the sources' learned arrays, and notes on how they were made."""
+
+    profiles: Mapping[str, Weights] = field(default_factory=dict)
+    """Under a method's name, and under NAME/untrained for a dictionary that it has not seen."""
+    arrays: cache.Arrays = field(default_factory=dict)
+    notes: Mapping[str, Any] = field(default_factory=dict)
+    fingerprint: str = ""
+
+    def knows(self, lexicon: Lexicon) -> bool:
+        """Return whether this was trained on the lexicon, going by a sample of its concepts."""
+        sample = self.notes.get("concepts", ())
+        return 2 * sum(bool(lexicon.concept(concept)) for concept in sample) > len(sample)
+
+    def weights(self, method: str, lexicon: Lexicon) -> Weights:
+        """Return a method's weights for a lexicon. Raises PylexError if there are none."""
+        if not self.profiles:
+            return {}
+        if method not in self.profiles:
+            raise PylexError(f"These weights were not trained for the method {method!r}.")
+        known = self.profiles[method]
+        return known if self.knows(lexicon) else self.profiles.get(f"{method}/untrained", known)
+
+    def save(self, path: StrPath) -> None:
+        """Write the model; the same model always gives the same bytes."""
+        header = {"format": FORMAT, "profiles": self.profiles, "notes": self.notes}
+        with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
+
+            def entry(name: str) -> zipfile.ZipInfo:
+                info = zipfile.ZipInfo(name)
+                info.compress_type = zipfile.ZIP_DEFLATED
+                return info
+
+            archive.writestr(entry("header.json"), json.dumps(header, indent=1))
+            for name, array in self.arrays.items():
+                with archive.open(entry(f"{name}.npy"), "w") as file:
+                    np.lib.format.write_array(file, array, allow_pickle=False)
+
+
+def load_model(paths: Sequence[StrPath], notes: Mapping[str, Any] | None = None) -> Model:
+    """Read weight files, a later one's parts replacing an earlier one's.
+
+    Raises PylexError if a file is missing, damaged or from a later release.
+    """
+    parts = [*map(_read, paths), Model(notes=notes or {})]
+    return Model(
+        {name: weights for part in parts for name, weights in part.profiles.items()},
+        {name: array for part in parts for name, array in part.arrays.items()},
+        {name: note for part in parts for name, note in part.notes.items()},
+        "".join(part.fingerprint for part in parts),
+    )
+
+
+def _read(path: StrPath) -> Model:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            header = json.loads(archive.read("header.json"))
+            checksums = repr([(info.filename, info.CRC) for info in archive.infolist()])
+        if header["format"] > FORMAT:
+            raise PylexError(f"{path} was trained by a later pylex. Upgrade to read it.")
+        fingerprint = hashlib.sha256(checksums.encode()).hexdigest()[:12]
+        arrays = _unpacked(path, fingerprint)
+        return Model(header["profiles"], arrays, header["notes"], fingerprint)
+    except OSError as error:
+        raise PylexError(f"Cannot read the weights {path}: {error.strerror}.") from error
+    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
+        raise PylexError(f"{path} is damaged, or not weights from `pylex train`.") from error
+
+
+@lru_cache(maxsize=8)
+def _unpacked(path: StrPath, fingerprint: str) -> cache.Arrays:
+    def unpack() -> cache.Arrays:
+        with np.load(path) as archive:
+            return {name: archive[name] for name in archive if name != "header.json"}
+
+    return cache.arrays(f"weights-{fingerprint}", unpack)

@@ -1,0 +1,97 @@
+"""Knowledge sources: each looks at a passage's candidates and gives them points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, product
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from pylex.lexicons.sense import Sense
+    from pylex.passage import Floats, Ints, Passage
+    from pylex.text.tokens import Segment, Token
+
+
+class Points(NamedTuple):
+    """A feature's value for every candidate; minus infinity rules the candidate out."""
+
+    feature: str
+    values: Floats
+
+
+class Pairs(NamedTuple):
+    """A feature's values for pairs of candidates in a sentence; minus infinity forbids a pair."""
+
+    feature: str
+    left: Ints
+    right: Ints
+    values: Floats
+
+
+class Cues(NamedTuple):
+    """The tokens responsible for candidates' points, as pairs, the most telling first."""
+
+    candidates: Ints
+    tokens: Ints
+
+
+class Overlap(NamedTuple):
+    """Asks Prolog to score the stems that the chosen senses of a sentence share.
+
+    Without `weights` every two senses earn a point for each stem that they share. With a weight
+    for each candidate, a stem earns the weights of the senses that hold it, less the largest.
+    """
+
+    weights: Sequence[int] | None = None
+    domains: bool = False
+    """Whether a subject code counts as one more stem."""
+
+
+Finding = Points | Pairs | Cues | Overlap
+
+
+class Source:
+    """A knowledge source. Name it, and override `score`, `link`, or `findings` for speed.
+
+    >>> class Brief(Source):
+    ...     name = "brief"
+    ...     def score(self, sense, token, sentence):
+    ...         return -len(sense.definition)
+    """
+
+    name = "source"
+    late = False
+    """A late source runs after the others, and may read `Passage.belief`."""
+
+    def score(self, sense: Sense, token: Token, sentence: Segment) -> float:
+        """Return the points for a token's taking this sense, or minus infinity to rule it out."""
+        return 0
+
+    def link(self, sense: Sense, other: Sense) -> float:
+        """Return the points for a sense and a later one in the sentence being chosen together."""
+        return 0
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        """Yield the evidence for a whole passage."""
+        senses, segments = passage.senses, passage.segments
+        scores = [
+            self.score(sense, passage.tokens[place], segments[passage.sentence[place]])
+            for sense, place in zip(senses, passage.token, strict=True)
+        ]
+        yield Points("score", np.array(scores, float))
+        if type(self).link is not Source.link:
+            cells = [
+                (left, right, value)
+                for words in passage.sentences()
+                for word, other in combinations(words, 2)
+                for left, right in product(passage.candidates(word), passage.candidates(other))
+                if (value := self.link(senses[left], senses[right]))
+            ]
+            lefts, rights, values = np.array(cells, float).reshape(-1, 3).T
+            yield Pairs("link", lefts.astype(int), rights.astype(int), values)
+
+
+Weights = Mapping[str, Mapping[str, Sequence[float]]]
+"""Points per unit of a source's feature: one number, or one for each part of speech and none."""

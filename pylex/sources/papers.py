@@ -1,0 +1,82 @@
+"""The knowledge sources of the systems that the two papers describe and compare."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from pylex.passage import UNMARKED, Passage
+from pylex.sources import Cues, Finding, Overlap, Points, Source
+
+# Divisible by every length up to 16, so that most definitions' shares are exact.
+_WHOLE = 720_720
+
+
+class SharedStems(Source):
+    """The 1993 score: a point for each stem that two definitions share, over all pairs."""
+
+    name = "overlap"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        yield Overlap()
+
+
+class Repeats(Source):
+    """Cowie, Guthrie and Guthrie's score: a stem or subject code in n senses counts n - 1."""
+
+    name = "repeats"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        yield Overlap([1] * len(passage), domains=True)
+
+
+class NormalisedRepeats(Source):
+    """The 1997 score: each repeat counts as its share of the definition that it came from."""
+
+    name = "normalised-repeats"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        yield Overlap([round(_WHOLE / max(len(sense.stems), 1)) for sense in passage.senses])
+
+
+class Lesk(Source):
+    """Lesk's score: each sense against all the definitions of each other word."""
+
+    name = "lesk"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        values = np.zeros(len(passage))
+        cues = []
+        for words in passage.sentences():
+            bags = {
+                word: {stem for c in passage.candidates(word) for stem in passage.senses[c].stems}
+                for word in words
+            }
+            holders = Counter(stem for bag in bags.values() for stem in bag)
+            for word in words:
+                for c in passage.candidates(word):
+                    if stems := [stem for stem in passage.senses[c].stems if holders[stem] > 1]:
+                        values[c] = sum(holders[stem] - 1 for stem in stems)
+                        others = (w for w in words if w != word and not bags[w].isdisjoint(stems))
+                        cues += [(c, passage.places[other]) for other in others]
+        yield Points("overlap", values)
+        yield Cues(*np.array(cues, int).reshape(-1, 2).T)
+
+
+class TagFilter(Source):
+    """Rules out the senses whose part of speech is not the tagger's."""
+
+    name = "tag-filter"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        fits = (passage.pos == passage.classes[passage.token]) | (passage.pos == UNMARKED)
+        yield Points("fits", np.where(fits, 0, -np.inf))
+
+
+class LikeliestReading(Source):
+    """Rules out all but the likeliest lemma and part of speech, which leaves its first sense."""
+
+    name = "likeliest-reading"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        yield Points("fits", np.where(passage.fit == passage.best(passage.fit), 0, -np.inf))
