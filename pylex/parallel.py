@@ -32,6 +32,23 @@ def spread(function: Callable[[T], R], items: Iterable[T], jobs: int = 1) -> Ite
     return map(function, items) if jobs == 1 else _in_rounds(function, iter(items), jobs)
 
 
+def batched(items: Iterable[T], weigh: Callable[[T], int], enough: int) -> Iterator[list[T]]:
+    """Yield the items in runs, each ending as soon as it weighs enough.
+
+    >>> list(batched(["a", "bc", "def", "g"], len, 3))
+    [['a', 'bc'], ['def'], ['g']]
+    """
+    batch, weight = [], 0
+    for item in items:
+        batch.append(item)
+        weight += weigh(item)
+        if weight >= enough:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
 def _in_rounds(function: Callable[[T], R], items: Iterator[T], jobs: int) -> Iterator[R]:
     from joblib import Parallel, delayed, effective_n_jobs
 
