@@ -1,0 +1,154 @@
+"""Tables as people save them: any usual separator, a title above the header, empty rows."""
+
+import csv
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from pylex.errors import PylexError
+
+Sought = Sequence[Collection[str]]
+"""The columns that a header must have: for each, the names that it may go by."""
+
+SEPARATORS = ",\t;|"
+HEADER_LINES = 100
+MAX_CELL = 1 << 24
+
+_NOT_NAME = re.compile(r"[\W_]+")
+
+
+class Row(NamedTuple):
+    """A row's cells as written, and the line on which it starts."""
+
+    line: int
+    cells: list[str]
+
+
+class Table(NamedTuple):
+    """A header as written, and the rows under it that are not empty, read lazily."""
+
+    name: str
+    header: list[str]
+    rows: Iterator[Row]
+
+    def column(self, names: Iterable[str]) -> int | None:
+        """Return the position of the first of these names that the header has, in any spelling."""
+        keys = [column_key(cell) for cell in self.header]
+        return next((keys.index(key) for key in map(column_key, names) if key in keys), None)
+
+    def cells(self, row: Row) -> list[str]:
+        """Return a cell for each column. Raises PylexError if the row has text beyond them."""
+        width = len(self.header)
+        if "".join(row.cells[width:]).strip():
+            raise PylexError(
+                f"{self.name}, line {row.line}: the row has more cells than the header's {width}. "
+                "Name the extra column, or put double quotes around a cell that holds the separator."
+            )
+        return row.cells[:width] + [""] * (width - len(row.cells))
+
+
+def column_key(name: str) -> str:
+    """Return what the spellings of a column's name have in common.
+
+    >>> column_key(" Part-of-Speech: ")
+    'partofspeech'
+    """
+    return _NOT_NAME.sub("", name).casefold()
+
+
+def read_table(lines: Iterable[str], name: str, sought: Sought) -> Table:
+    """Return the table in lines of CSV or TSV that still have their line ends.
+
+    Raises PylexError if there is no such header or, while reading, if a quotation is broken.
+
+    >>> table = read_table(["My terms\\n", "Word;Note\\n", "bank;a, b\\n"], "x.csv", [["word"]])
+    >>> table.header, list(table.rows)
+    (['Word', 'Note'], [Row(line=3, cells=['bank', 'a, b'])])
+    """
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+    lines = iter(lines)
+    head: list[str] = []
+    for line in islice(lines, HEADER_LINES):
+        head.append(line)
+        splits = {
+            s: next(csv.reader([line], delimiter=s, skipinitialspace=True)) for s in SEPARATORS
+        }
+        fitting = [s for s, cells in splits.items() if _is_header(cells, sought)]
+        if fitting:
+            separator = max(fitting, key=lambda s: len(splits[s]))
+            rows = _rows(lines, name, separator, len(head), padded=f"{separator} " in line)
+            return _table(name, splits[separator], rows)
+    raise _no_header(name, sought, head)
+
+
+def find_table(rows: Iterable[Row], name: str, sought: Sought) -> Table | None:
+    """Return the table in rows that are already split, or None if they have no such header."""
+    rows = iter(rows)
+    header = next(
+        (r.cells for r in islice(rows, HEADER_LINES) if _is_header(r.cells, sought)), None
+    )
+    return None if header is None else _table(name, header, rows)
+
+
+def _is_header(cells: list[str], sought: Sought) -> bool:
+    keys = set(map(column_key, cells))
+    return all(keys.intersection(map(column_key, names)) for names in sought)
+
+
+def _table(name: str, header: list[str], rows: Iterator[Row]) -> Table:
+    """Leave out empty rows, and the header where it comes again because files were joined."""
+    names = [cell.strip(" \t\ufeff") for cell in header]
+    # Text under a last column that has no name is the overflow of a cell that lacked quotes.
+    while not names[-1]:
+        names.pop()
+
+    def repeats_header(cells: list[str]) -> bool:
+        pairs = zip(names, chain(cells, [""] * len(names)), strict=False)
+        return len(names) > 1 and all(cell.strip(" \t\ufeff") == name for name, cell in pairs)
+
+    filled = (row for row in rows if "".join(row.cells).strip(" \t\xa0\r\n\x1a"))
+    return Table(name, names, (row for row in filled if not repeats_header(row.cells)))
+
+
+def _rows(
+    lines: Iterator[str], name: str, separator: str, line: int, padded: bool
+) -> Iterator[Row]:
+    taken: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for text in lines:
+            taken.append(text)
+            yield text
+
+    # A lenient reader would let one stray quotation mark swallow the rows after it.
+    reader = csv.reader(noted(), delimiter=separator, skipinitialspace=padded, strict=True)
+    while True:
+        try:
+            yield Row(line + 1, next(reader))
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if "field limit" in str(error):
+                cause = "a cell is over the limit of 16 MB, or its quotation is never closed"
+            elif separator == "\t":  # Many writers of TSV give quotation marks no meaning.
+                for number, text in enumerate(taken, line + 1):
+                    yield Row(number, text.rstrip("\r\n").split("\t"))
+                cause = ""
+            else:
+                cause = 'a quoted cell is not closed properly. Inside one, write " as ""'
+            if cause:
+                raise PylexError(f"{name}, line {line + 1}: {cause}.") from error
+        line += len(taken)
+        taken.clear()
+
+
+def _no_header(name: str, sought: Sought, head: list[str]) -> PylexError:
+    wanted = " and ".join(repr(next(iter(names))) for names in sought)
+    for number, line in enumerate(head, 1):
+        if line.strip():
+            return PylexError(
+                f"{name}, line {number}: expected a header that names {wanted}, but found "
+                f"{line.strip()[:80]!r}. Add a header, or rename the columns."
+            )
+    return PylexError(f"{name} is empty. It needs a header that names {wanted}, and rows under it.")
