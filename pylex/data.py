@@ -120,11 +120,11 @@ def _take(name: str, root: Path, target: Path) -> bool:
         if not files or (name == "wordnet" and b"WordNet 3.0" not in files.get("data.adv", b"")):
             continue
         for file, content in files.items():
-            path = target / file
-            # NLTK refuses data that the group can write, whatever the umask.
-            path.parent.mkdir(0o755, parents=True, exist_ok=True)
-            path.touch(0o644)
-            path.write_bytes(content)
+            # NLTK refuses data that the group can write, as some umasks would allow.
+            for parent in reversed(Path(file).parents):
+                (target / parent).mkdir(0o755, exist_ok=True)
+            (target / file).touch(0o644)
+            (target / file).write_bytes(content)
         return True
     return False
 

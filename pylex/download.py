@@ -10,13 +10,13 @@ import zipfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, Final
 
 from tqdm import tqdm
 
 CHANNEL = "conda-forge"
 _PACKAGE = "nltk_data ==2022.05.27"
-_PLATFORM = "linux-64"  # The package holds only data, so this build serves every platform.
+_PLATFORM: Final = "linux-64"  # The package is only data, so one build serves every platform.
 _DATA = "lib/nltk_data/"
 _BAR: dict[str, Any] = {"disable": None, "leave": False}
 
@@ -30,7 +30,7 @@ def from_nltk_index(package: str, target: Path) -> None:
     from nltk.downloader import Downloader, ErrorMessage, ProgressMessage
 
     with tqdm(desc=f"Downloading {package}", total=100, unit="%", delay=0.5, **_BAR) as bar:
-        for message in Downloader().incr_download(package, str(target)):
+        for message in Downloader().incr_download(package, str(target), extract=False):
             if isinstance(message, ErrorMessage):
                 raise DownloadError(message.message)
             if isinstance(message, ProgressMessage):
@@ -51,7 +51,7 @@ def from_conda_forge(places: Sequence[str], target: Path) -> None:
         _extract(archive, places, target)
 
 
-async def _fetch(file: Any, scratch: Path) -> None:
+async def _fetch(file: BinaryIO, scratch: Path) -> None:
     from rattler import Client, Gateway
     from rattler.exceptions import GatewayError
     from rattler.package_streaming import download_to_writer
@@ -66,10 +66,11 @@ async def _fetch(file: Any, scratch: Path) -> None:
     record = next((record for records in found for record in records), None)
     if record is None:
         raise DownloadError(f"it has no {_PACKAGE}")
-    if shutil.disk_usage(scratch).free < record.size:
-        raise OSError(errno.ENOSPC, f"the download needs {record.size // 10**6} MB for a while")
+    size = record.size or 0
+    if shutil.disk_usage(scratch).free < size:
+        raise OSError(errno.ENOSPC, f"the download needs {size // 10**6} MB for a while")
     label = "Downloading nltk_data"
-    with tqdm.wrapattr(file, "write", total=record.size, desc=label, **_BAR) as writer:
+    with tqdm.wrapattr(file, "write", total=size, desc=label, **_BAR) as writer:
         try:
             await download_to_writer(client, record.url, writer)
         except RuntimeError as error:

@@ -1,8 +1,13 @@
 """Where the shipped files are, and how users' files are read and written."""
 
+import codecs
+import errno
 import os
-from collections.abc import Iterator
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, pairwise
 from pathlib import Path
 
 from pylex.errors import PylexError
@@ -16,40 +21,103 @@ PROLOG = _ROOT / "prolog"
 LEXICON = _ROOT / "lexicon"
 
 MAX_BYTES = 1 << 30
+_BLOCK = 1 << 20
 
 
 def decode(data: bytes, name: StrPath) -> str:
     """Return the text that UTF-8, UTF-16 or Windows-1252 bytes hold, line ends untouched.
 
     Raises PylexError, naming the input, if they are not text.
+
+    >>> decode("café".encode("cp1252"), "menu.txt")
+    'café'
     """
+    return "".join(decode_blocks([data], name))
+
+
+def decode_blocks(blocks: Iterable[bytes], name: StrPath) -> Iterator[str]:
+    """Yield the text of a stream, as `decode` would. A block may end inside a character."""
+    decoder = None
+    line = 1
+    for block, following in pairwise(chain(filter(None, blocks), [b""])):
+        # ASCII reads the same in UTF-8 and Windows-1252, so it leaves the choice open.
+        if decoder is None and not block.isascii():
+            decoder = codecs.getincrementaldecoder(_encoding(block + following, name))()
+        try:
+            text = decoder.decode(block, not following) if decoder else block.decode()
+        except UnicodeDecodeError as error:
+            line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
+            raise PylexError(
+                f"{name} is damaged or mixes encodings at line {line}. Save it as UTF-8."
+            ) from error
+        if "\0" in text:
+            raise PylexError(
+                f"{name} is binary, or UTF-16 without a byte order mark. Save it as UTF-8 text."
+            )
+        line += text.count("\n")
+        yield text
+
+
+def _encoding(sample: bytes, name: StrPath) -> str:
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # A stray byte must not turn a UTF-8 file into Windows-1252, garbling all its other accents.
+    text = sample.decode(errors="ignore")
+    stray = len(sample) - len(text.encode())
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if stray <= beyond_ascii:
+        return "utf-8-sig"
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    if not from_bytes(sample, cp_isolation=["cp1252"]):
         raise PylexError(f"{name} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8.")
-    return str(match)
+    return "cp1252"
 
 
 def read_text(path: StrPath) -> str:
     """Return a file's text. Raises PylexError if it is missing, too large or not text."""
     try:
-        if Path(path).stat().st_size > MAX_BYTES:
-            raise PylexError(f"{path} is larger than the limit of 1 GB. Split it.")
-        return decode(Path(path).read_bytes(), path)
+        with Path(path).open("rb") as file:
+            if os.fstat(file.fileno()).st_size > MAX_BYTES:
+                raise PylexError(f"{path} is larger than the limit of 1 GB. Split it.")
+            return "".join(decode_blocks(iter(lambda: file.read(_BLOCK), b""), path))
     except OSError as error:
         raise PylexError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
-    """Yield a path to write, which takes the place of `path` only if the block succeeds."""
+    """Yield a path to write, which takes the place of `path` only if the block succeeds.
+
+    Links and permissions are kept, and a device or pipe is written as it is. Raises PylexError
+    if the file cannot be written.
+    """
     target = Path(path)
-    partial = target.with_name(f".{os.getpid()}.{target.name}")
     try:
-        yield partial
-        partial.replace(target)
+        if target.is_dir():
+            raise OSError(errno.EISDIR, "it is a folder")
+        exists = target.exists()
+        if exists and (not target.is_file() or target.parent in (Path("/dev"), Path("/dev/fd"))):
+            yield target
+            return
+        if exists and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, "it is read-only")
+        target = Path(os.path.realpath(target))
+        # In a private folder, the unfinished file has its own name and nobody else can read it.
+        with tempfile.TemporaryDirectory(prefix=".pylex-", dir=target.parent) as folder:
+            partial = Path(folder, target.name)
+            yield partial
+            sync(partial)
+            if exists:
+                shutil.copymode(target, partial)
+            partial.replace(target)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise PylexError(f"Cannot write {target}: {error.strerror}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
+        raise PylexError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def sync(path: Path) -> None:
+    """Put a file on the disk, so that a power cut cannot leave its name without its contents."""
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
