@@ -1,0 +1,133 @@
+"""Cutting text into words and marks, each with its exact offset."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from pylex.lexicons import fold
+from pylex.text import lists
+from pylex.text.forms import Form, Forms, Word
+
+MAX_CHUNK = 2000
+"""The most characters without a space that are looked at together."""
+
+# Characters between spaces, where a line break after a word's hyphen is no space.
+_CHUNK = re.compile(
+    rf"(?:[^\s\x00-\x1f\x7f]{{1,{MAX_CHUNK}}}+"
+    r"(?:(?<=\w[-\xad\u2010])[ \t]{0,2}(?:\r\n?|\n)[ \t]{0,16}(?=[^\W\d_]))?){1,3}"
+)
+
+# The patterns below read a chunk's outline, in which one character stands for all like it.
+_ACCENT, _INVISIBLE = "\u0300", "\u2060"
+_ALIKE = {
+    **dict.fromkeys("‘’‚‛ʼ´′", "'"),
+    **dict.fromkeys("“”„‟«»", '"'),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **dict.fromkeys("\r\n\t ", _INVISIBLE),
+    "\u200b": "\u200b",
+}
+_LETTER = rf"(?:[^\W_]|{_ACCENT}|{_INVISIBLE}{{1,4}}(?=[^\W_]))"
+_ENDINGS = "com|org|net|edu|gov|io|dev|ai|co|info|uk|de|fr|eu|py|js|txt|html?|pdf|csv|json|xml|md"
+_ATOM = re.compile(
+    rf"""
+      (?i:(?:[a-z]{{2,8}}://|www\.)[^<>"]*[\w/])
+    | \w[\w.+-]{{0,63}}@[\w-]+(?:\.[\w-]+)*                     # e-mail address
+    | (?<!\w)@\w+
+    | \w[\w-]{{0,62}}(?:\.[\w-]{{1,63}}){{0,4}}\.(?:{_ENDINGS})\b(?:/[^<>"]*[\w/])?
+    | \d+(?:[.,:/]\d+)+
+    | (?:[^\W\d_]\.){{2,}}+(?!\w) | [^\W\d_](?:\.[^\W\d_])+\b   # U.S., e.g
+    | [A-Z]{{1,4}}&[A-Z]{{1,4}}s?\b | [A-Za-z](?:\+\+|\#)(?![^\W\d])
+    | [OD]'[A-Z]\w+
+    | (?i: n't\b | '(?:s|re|ve|ll|d|m)\b(?!') | [^\W_]{{1,6}}?(?=n't\b) )
+    | [^\W_]{_LETTER}*
+    | \.{{2,}} | -{{2,}} | `` | '' | [!?]+
+    | [^{_INVISIBLE}\u200b][{_ACCENT}{_INVISIBLE}]*
+    """,
+    re.VERBOSE,
+)
+_BREAK = re.compile(r"[-\u2010\u2011]\s*|\u200b")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|[A-HJ-Z]\.")
+_MAX_ATOMS = 9
+_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+_MARKS = {"…": "...", "—": "--", "–": "--", "。": ".", "！": "!", "？": "?", "।": ".", "؟": "?"}
+
+
+class Words:
+    """Cuts text into words, keeping whole the terms that the lexicon has."""
+
+    def __init__(self, forms: Forms) -> None:
+        self._forms = forms
+        self._remembered = lru_cache(1 << 16)(self._cut)
+
+    def __call__(self, text: str, offset: int) -> list[Word]:
+        """Return the words of a text that starts at `offset`."""
+        words = []
+        for match in _CHUNK.finditer(text):
+            chunk, place = match[0], offset + match.start()
+            for word, start, form in (self._remembered if len(chunk) < 40 else self._cut)(chunk):
+                words.append((word, place + start, form))
+        return words
+
+    def _cut(self, chunk: str) -> tuple[Word, ...]:
+        if chunk.isascii() and chunk.isalpha():
+            return ((chunk, 0, self._forms.get(chunk)),)
+        return tuple(self._pieces(chunk, "".join(map(_outline, chunk))))
+
+    def _pieces(self, chunk: str, outline: str) -> Iterator[Word]:
+        atoms = [match.span() for match in _ATOM.finditer(outline)]
+        first = 0
+        while first < len(atoms):
+            start = atoms[first][0]
+            for last in reversed(range(first + 1, min(first + _MAX_ATOMS, len(atoms)))):
+                end = atoms[last][1]
+                if form := self._term(chunk[start:end], outline[start:end]):
+                    break
+            else:
+                last, end = first, atoms[first][1]
+                word = spelling(chunk[start:end], opens=end < len(chunk) and first == 0)
+                if outline[end : end + 3].lower() == "n't":
+                    word = _BEFORE_NOT.get(word.lower(), word)
+                form = self._forms.get(word)
+            yield chunk[start:end], start, form
+            first = last + 1
+
+    def _term(self, text: str, outline: str) -> Form | None:
+        """Return the form of several atoms, if they are an abbreviation or in the lexicon."""
+        if outline[0] in "-_'\"(" or outline[-1] in "-_'\",;:" or outline.lower().endswith("'s"):
+            return None
+        if outline[-1] == ".":
+            known = outline[:-1].lower() in lists.ABBREVIATIONS and not outline[1:].isupper()
+            known = known or outline[:-1].lower() in lists.TITLES - {"ms"}
+            return self._forms.get(outline) if known or _INITIALS.fullmatch(outline) else None
+        spellings = [_BREAK.sub("-", text), _BREAK.sub("", text)]
+        if "\u200b" in outline or "-" + _INVISIBLE in outline:
+            spellings.reverse()  # The typesetter's break, most likely, and not the writer's.
+        elif len(outline.partition("-")[0]) > 5:
+            spellings.pop()  # Only a prefix closes up: co-operate, to-day.
+        for word in map(spelling, spellings):
+            if self._forms.lexicon.roots(fold(word)) and any(map(str.isalpha, word)):
+                return self._forms.get(word)
+        return None
+
+
+def spelling(text: str, *, opens: bool = False) -> str:
+    """Return a token as the tagger knows it: with plain marks, and nothing invisible.
+
+    >>> spelling("n’t"), spelling("“", opens=True), spelling("?!")
+    ("n't", '``', '?')
+    """
+    if not text.isascii():
+        plain = (_ALIKE.get(char, char) for char in text if _outline(char) != _INVISIBLE)
+        text = _MARKS.get(text) or "".join(plain)
+    if text in ('"', "`") or (opens and text == "'"):
+        return "``" if opens or text == "`" else "''"
+    return text[0] if text and not text.strip("!?") else text
+
+
+@lru_cache(1 << 14)
+def _outline(char: str) -> str:
+    category = unicodedata.category(char)
+    return _ALIKE.get(char) or (
+        _ACCENT if category[0] == "M" else _INVISIBLE if category == "Cf" else char
+    )
