@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -56,31 +57,39 @@ def read_corpus(data: StrPath, gold: StrPath | None = None) -> list[Document]:
 
     Raises PylexError if either is malformed, or if their ids do not match.
     """
-    documents = [
-        Document(text.get("id") or f"d{number:03}", list(_sentences(text, data)), {})
-        for number, text in enumerate(_parse(data).iter("text"))
-    ]
-    if not any(document.sentences for document in documents):
-        raise PylexError(f"{data} has no <text> with a <sentence> of <wf> and <instance> elements.")
-    homes: dict[str, Document] = {}
-    for document in documents:
-        for id in (token.id for tokens in document.sentences for token in tokens if token.id):
-            if id in homes:
-                raise PylexError(f"{data} has two instances with the id {id!r}. Rename one.")
-            homes[id] = document
+    documents = parse_corpus(read_text(data), data)
     if gold is not None:
+        homes = {id: document for document in documents for id in _ids(document)}
         keys = _read_keys(gold, homes, data)
         for id, document in homes.items():
             document.gold[id] = keys[id]
     return documents
 
 
-def _parse(path: StrPath) -> Element:
+def parse_corpus(xml: str, name: StrPath) -> list[Document]:
+    """Parse all-words XML. Raises PylexError, with the input's name, if it is malformed."""
+    documents = [
+        Document(text.get("id") or f"d{number:03}", list(_sentences(text, name)), {})
+        for number, text in enumerate(_parse(xml, name).iter("text"))
+    ]
+    if not any(document.sentences for document in documents):
+        raise PylexError(f"{name} has no <text> with a <sentence> of <wf> and <instance> elements.")
+    uses = Counter(id for document in documents for id in _ids(document))
+    if repeated := next((id for id, count in uses.items() if count > 1), None):
+        raise PylexError(f"{name} has two instances with the id {repeated!r}. Rename one.")
+    return documents
+
+
+def _ids(document: Document) -> Iterator[str]:
+    return (token.id for tokens in document.sentences for token in tokens if token.id)
+
+
+def _parse(xml: str, path: StrPath) -> Element:
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import ParseError, fromstring
 
     try:
-        root: Element = fromstring(read_text(path).lstrip())
+        root: Element = fromstring(xml.lstrip())
     except DefusedXmlException as error:
         raise PylexError(f"{path} declares XML entities. Write their text out instead.") from error
     except ParseError as error:
@@ -171,7 +180,7 @@ def _store_semcor(folder: Path) -> None:
 
 def _semcor_document(file: Path, known: set[str]) -> Document:
     document = Document(f"semcor.{file.stem}", [], {})
-    for row, sentence in enumerate(_parse(file).iter("s")):
+    for row, sentence in enumerate(_parse(file.read_text(encoding="utf-8"), file).iter("s")):
         tokens = []
         for column, word in enumerate(sentence):
             # A name's lemma is only its class, such as "person".
