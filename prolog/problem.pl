@@ -1,0 +1,140 @@
+:- module(pylex_problem,
+          [ must_be_problem/1,          % @Problem
+            chain_score/3,              % +Problem, +Chain, -Score
+            allowed_senses/2,           % +Points, -Senses
+            problem_span/2              % +Problem, -Span
+          ]).
+:- autoload(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3]).
+:- autoload(library(error), [domain_error/2, must_be/2]).
+:- autoload(library(lists), [flatten/2, nth1/3]).
+:- use_module(stems).
+:- set_prolog_flag(optimise, true).
+
+/** <module> What a problem is, and what a chain scores
+
+A problem is problem(Pointss, Factors). Words and senses count from 1.
+Pointss has a list for each word, with an integer or `forbidden` for each
+sense. A chain lists one sense for each word. It scores its senses' points
+plus what each factor gives it:
+
+  - pair(I, J, Rows)
+    The cell, an integer or `forbidden`, in the row of word I's sense and
+    the column of word J's. I < J.
+  - overlap(Weight, First, Stemsss)
+    Weight for each stem that each pair of words shares. Stemsss covers the
+    words from First on, with a list of distinct atoms for each sense.
+  - repeats(First, Weightss, Stemsss)
+    For each stem, the weights of the senses that hold it, less the largest.
+    Weights are positive integers.
+*/
+
+%!  must_be_problem(@Problem) is det.
+%
+%   @error domain_error, naming the part of Problem that is malformed.
+
+must_be_problem(Problem) :-
+    (   Problem = problem(Pointss, Factors), is_list(Pointss), is_list(Factors)
+    ->  word_sizes(Pointss, Sizes),
+        Shape =.. [sizes|Sizes],
+        must_be_factors(Factors, Shape)
+    ;   domain_error(problem, Problem)
+    ).
+
+word_sizes([], []).
+word_sizes([Points|Pointss], [Size|Sizes]) :-
+    (   row_size(Points, Size)
+    ->  word_sizes(Pointss, Sizes)
+    ;   domain_error(points, Points)
+    ).
+
+row_size(Row, Size) :- is_list(Row), cells(Row), length(Row, Size).
+
+cells([]).
+cells([Cell|Cells]) :- ( integer(Cell) -> true ; Cell == forbidden ), cells(Cells).
+
+must_be_factors([], _).
+must_be_factors([Factor|Factors], Shape) :-
+    (   nonvar(Factor), factor_fits(Factor, Shape)
+    ->  must_be_factors(Factors, Shape)
+    ;   domain_error(factor, Factor)
+    ).
+
+factor_fits(pair(I, J, Rows), Shape) :-
+    0 < I, I < J,
+    arg(I, Shape, Height), length(Rows, Height),
+    arg(J, Shape, Width), rows_width(Rows, Width).
+factor_fits(overlap(Weight, First, Stemsss), Shape) :-
+    integer(Weight),
+    words_fit(Stemsss, First, Shape).
+factor_fits(repeats(First, Weightss, Stemsss), Shape) :-
+    words_fit(Stemsss, First, Shape),
+    maplist(maplist(weighs), Weightss, Stemsss).
+
+rows_width([], _).
+rows_width([Row|Rows], Width) :- row_size(Row, Width), rows_width(Rows, Width).
+
+words_fit([], _, _).
+words_fit([Stemss|Stemsss], I, Shape) :-
+    I > 0, is_list(Stemss),
+    arg(I, Shape, Size), length(Stemss, Size),
+    Next is I + 1,
+    words_fit(Stemsss, Next, Shape).
+
+weighs(Weight, _) :- integer(Weight), Weight > 0.
+
+%!  chain_score(+Problem, +Chain, -Score) is semidet.
+%
+%   Score is what Chain scores. Fails if Chain takes a sense, or a pair of
+%   senses, that is forbidden or does not exist.
+
+chain_score(problem(Pointss, Factors), Chain, Score) :-
+    must_be(list(integer), Chain),
+    foldl(add_cell, Chain, Pointss, 0, Score0),
+    foldl(add_factor(Chain), Factors, Score0, Score).
+
+add_cell(N, Cells, Score0, Score) :-
+    N > 0,
+    nth1(N, Cells, Cell),
+    Cell \== forbidden,
+    Score is Score0 + Cell.
+
+add_factor(Chain, Factor, Score0, Score) :-
+    (   Factor = pair(I, J, Rows)
+    ->  nth1(I, Chain, A), nth1(J, Chain, B), nth1(A, Rows, Row),
+        add_cell(B, Row, Score0, Score)
+    ;   stems_score(Factor, Chain, Points),
+        Score is Score0 + Points
+    ).
+
+%!  allowed_senses(+Points, -Senses) is det.
+%
+%   Senses are the numbers of a word's senses that are not forbidden.
+
+allowed_senses(Points, Senses) :-
+    findall(N, ( nth1(N, Points, Cell), Cell \== forbidden ), Senses).
+
+%!  problem_span(+Problem, -Span) is det.
+%
+%   Span exceeds the difference between the scores of any two chains, so
+%   it can stand in as the price of a forbidden pair.
+
+problem_span(problem(Pointss, Factors), Span) :-
+    maplist(factor_extremes, Factors, Extremes),
+    flatten([Pointss|Extremes], Cells),
+    foldl(add_magnitude, Cells, 1, Span).
+
+factor_extremes(pair(_, _, Rows), Rows).
+factor_extremes(overlap(Weight, _, Stemsss), Most) :- stems_limit([Weight], Stemsss, Most).
+factor_extremes(repeats(_, Weightss, Stemsss), Most) :- stems_limit(Weightss, Stemsss, Most).
+
+stems_limit(Weightss, Stemsss, Most) :-
+    flatten(Weightss, Weights), foldl(add_magnitude, Weights, 0, Weight),
+    flatten(Stemsss, Stems), length(Stems, Count),
+    length(Stemsss, Words),
+    Most is Weight * Count * Words.
+
+add_magnitude(Cell, Sum0, Sum) :-
+    (   Cell == forbidden
+    ->  Sum = Sum0
+    ;   Sum is Sum0 + abs(Cell)
+    ).

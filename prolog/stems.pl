@@ -1,0 +1,212 @@
+:- module(pylex_stems,
+          [ stems_score/3,              % +Factor, +Chain, -Score
+            explain/4,                  % +Factor, +Chain, -Pointss, -Links
+            factor_words/3,             % +Factor, -Rule, -Words
+            stem_gain/5,                % +Rule, +Holders, +I, +Weight, -Gain
+            shared_stems/2,             % +Words, -Groups
+            overlap_pairs/2             % +Overlap, -Pairs
+          ]).
+:- autoload(library(apply), [foldl/4, maplist/3]).
+:- autoload(library(lists), [append/3, intersection/3, member/2, nth1/3, sum_list/2]).
+:- autoload(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
+:- set_prolog_flag(optimise, true).
+
+/** <module> The two scores over shared stems
+
+overlap/3 is Demetriou's score (1993) and repeats/3 is that of Cowie,
+Guthrie and Guthrie (1992). Both are sums over stems, and differ only in the
+_rule_ that says what a stem earns from its _holders_: the senses that have
+it, each written sense(Word, Number, Weight, Note). Note is a free variable
+for the caller's use.
+*/
+
+%!  factor_words(+Factor, -Rule, -Words) is det.
+%
+%   Rule is the name of Factor. Words has a list for each word that it
+%   covers, with a pair Holder-Stems for each sense.
+
+factor_words(overlap(Weight, First, Stemsss), overlap, Words) :-
+    words(Stemsss, Weight, First, Words).
+factor_words(repeats(First, Weightss, Stemsss), repeats, Words) :-
+    words(Stemsss, Weightss, First, Words).
+
+words([], _, _, []).
+words([Stemss|Stemsss], Weightss0, I, [Senses|Words]) :-
+    next_weight(Weightss0, Weights, Weightss),
+    senses(Stemss, Weights, I, 1, Senses),
+    Next is I + 1,
+    words(Stemsss, Weightss, Next, Words).
+
+senses([], _, _, _, []).
+senses([Stems|Stemss], Weights0, I, N, [sense(I, N, Weight, _)-Stems|Senses]) :-
+    next_weight(Weights0, Weight, Weights),
+    Next is N + 1,
+    senses(Stemss, Weights, I, Next, Senses).
+
+% A lone number is the weight of every sense.
+next_weight(Weights0, Weight, Weights) :-
+    (   Weights0 = [Weight|Weights]
+    ->  true
+    ;   Weight = Weights0, Weights = Weights0
+    ).
+
+%!  stem_gain(+Rule, +Holders, +I, +Weight, -Gain) is det.
+%
+%   Gain is what a stem adds to the score when a sense of word I, with
+%   Weight, joins those of Holders that belong to other words.
+
+stem_gain(overlap, Holders, I, Weight, Gain) :-
+    count_others(Holders, I, 0, Count),
+    Gain is Weight * Count.
+stem_gain(repeats, Holders, I, Weight, Gain) :-
+    heaviest_other(Holders, I, 0, Heaviest),
+    Gain is min(Weight, Heaviest).
+
+count_others([], _, Count, Count).
+count_others([sense(J, _, _, _)|Holders], I, Count0, Count) :-
+    (   I == J -> Count1 = Count0 ; Count1 is Count0 + 1 ),
+    count_others(Holders, I, Count1, Count).
+
+heaviest_other([], _, Weight, Weight).
+heaviest_other([sense(J, _, Own, _)|Holders], I, Weight0, Weight) :-
+    (   I == J -> Weight1 = Weight0 ; Weight1 is max(Weight0, Own) ),
+    heaviest_other(Holders, I, Weight1, Weight).
+
+%!  shared_stems(+Words, -Groups) is det.
+%
+%   Groups has the list of holders, in word order, of each stem that
+%   occurs in more than one of Words.
+
+shared_stems(Words, Groups) :-
+    occurrences(Words, Pairs),
+    shared_groups(Pairs, Groups).
+
+shared_groups([], []).
+shared_groups([Stem-Holder|Pairs0], Groups0) :-
+    (   Pairs0 = [Next-_|_], Next == Stem
+    ->  same_stem(Pairs0, Stem, Holder, Last, Holders, Pairs),
+        Holder = sense(I, _, _, _), Last = sense(J, _, _, _),
+        (   I == J -> Groups0 = Groups ; Groups0 = [[Holder|Holders]|Groups] ),
+        shared_groups(Pairs, Groups)
+    ;   shared_groups(Pairs0, Groups0)
+    ).
+
+same_stem(Pairs0, Stem, Last0, Last, Holders0, Pairs) :-
+    (   Pairs0 = [Next-Holder|Pairs1], Next == Stem
+    ->  Holders0 = [Holder|Holders],
+        same_stem(Pairs1, Stem, Holder, Last, Holders, Pairs)
+    ;   Last = Last0, Holders0 = [], Pairs = Pairs0
+    ).
+
+% Pairs has Stem-Holder for every stem of every sense, in order of stem.
+occurrences(Words, Pairs) :-
+    word_occurrences(Words, Pairs0),
+    keysort(Pairs0, Pairs).
+
+word_occurrences([], []).
+word_occurrences([Senses|Words], Pairs0) :-
+    sense_occurrences(Senses, Pairs0, Pairs),
+    word_occurrences(Words, Pairs).
+
+sense_occurrences([], Pairs, Pairs).
+sense_occurrences([Holder-Stems|Senses], Pairs0, Pairs) :-
+    stem_occurrences(Stems, Holder, Pairs0, Pairs1),
+    sense_occurrences(Senses, Pairs1, Pairs).
+
+stem_occurrences([], _, Pairs, Pairs).
+stem_occurrences([Stem|Stems], Holder, [Stem-Holder|Pairs0], Pairs) :-
+    stem_occurrences(Stems, Holder, Pairs0, Pairs).
+
+%!  stems_score(+Factor, +Chain, -Score) is det.
+%
+%   Score is what an overlap/3 or repeats/3 factor gives Chain.
+
+stems_score(Factor, Chain, Score) :-
+    factor_words(Factor, Rule, Words),
+    chosen_holders(Words, Chain, Groups),
+    foldl(add_stem(Rule), Groups, 0, Score).
+
+add_stem(Rule, _-Holders, Score0, Score) :-
+    findall(Points, link(Rule, Holders, _, Points), Pointss),
+    sum_list([Score0|Pointss], Score).
+
+chosen_holders(Words, Chain, Groups) :-
+    Choices =.. [chain|Chain],
+    maplist(chosen_sense(Choices), Words, Chosen),
+    occurrences([Chosen], Pairs),
+    group_pairs_by_key(Pairs, Groups).
+
+chosen_sense(Choices, Senses, Sense) :-
+    Senses = [sense(I, _, _, _)-_|_],
+    arg(I, Choices, N),
+    nth1(N, Senses, Sense).
+
+% The points of one stem, as links between words. A repeated stem links its
+% heaviest holder, which earns nothing, to each of the others.
+link(overlap, Holders, I-J, Weight) :-
+    append(_, [sense(I, _, Weight, _)|Later], Holders),
+    member(sense(J, _, _, _), Later).
+link(repeats, Holders, I-J, Weight) :-
+    sort(3, @>=, Holders, [sense(Heaviest, _, _, _)|Others]),
+    member(sense(Other, _, Weight, _), Others),
+    I is min(Heaviest, Other),
+    J is max(Heaviest, Other).
+
+%!  explain(+Factor, +Chain, -Pointss, -Links) is det.
+%
+%   For each word that an overlap/3 or repeats/3 factor covers, Pointss
+%   lists what each of its senses adds to the factor's score while the
+%   other words keep their senses in Chain. Links is an ordered list of
+%   link(I, J, Points, Stems), whose points add up to the factor's score.
+
+explain(Factor, Chain, Pointss, Links) :-
+    factor_words(Factor, Rule, Words),
+    chosen_holders(Words, Chain, Groups),
+    dict_pairs(Held, held, Groups),
+    maplist(senses_gains(Rule, Held), Words, Pointss),
+    findall(Pair-(Stem-Points),
+            ( member(Stem-Holders, Groups), Holders = [_, _|_],
+              link(Rule, Holders, Pair, Points)
+            ), Shares0),
+    keysort(Shares0, Shares),
+    group_pairs_by_key(Shares, Pairs),
+    maplist(pair_link, Pairs, Links).
+
+senses_gains(Rule, Held, Senses, Gains) :- gains(Senses, Rule, Held, Gains).
+
+gains([], _, _, []).
+gains([sense(I, _, Weight, _)-Stems|Senses], Rule, Held, [Gain|Gains]) :-
+    gain(Stems, Held, Rule, I, Weight, 0, Gain),
+    gains(Senses, Rule, Held, Gains).
+
+gain([], _, _, _, _, Sum, Sum).
+gain([Stem|Stems], Held, Rule, I, Weight, Sum0, Sum) :-
+    (   get_dict(Stem, Held, Holders)
+    ->  stem_gain(Rule, Holders, I, Weight, Gain),
+        Sum1 is Sum0 + Gain
+    ;   Sum1 = Sum0
+    ),
+    gain(Stems, Held, Rule, I, Weight, Sum1, Sum).
+
+pair_link((I-J)-Shares, link(I, J, Points, Stems)) :-
+    pairs_keys_values(Shares, Stems, Pointss),
+    sum_list(Pointss, Points).
+
+%!  overlap_pairs(+Overlap, -Pairs) is det.
+%
+%   Pairs are the pair/3 factors, one for every two words, that give each
+%   chain the same score as the overlap/3 factor.
+
+overlap_pairs(overlap(Weight, First, Stemsss), Pairs) :-
+    findall(pair(I, J, Rows),
+            ( nth1(M, Stemsss, Stemss1), nth1(N, Stemsss, Stemss2), M < N,
+              I is First + M - 1, J is First + N - 1,
+              maplist(overlap_row(Weight, Stemss2), Stemss1, Rows)
+            ), Pairs).
+
+overlap_row(Weight, Stemss, Stems, Row) :- maplist(overlap_cell(Weight, Stems), Stemss, Row).
+
+overlap_cell(Weight, Stems1, Stems2, Points) :-
+    intersection(Stems1, Stems2, Shared),
+    length(Shared, Count),
+    Points is Weight * Count.

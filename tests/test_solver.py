@@ -1,0 +1,110 @@
+"""Every solver against a brute force that is written from the scores' definitions."""
+
+import itertools
+import random
+
+import pytest
+
+from pylex.bridge import Problem, solve
+
+
+def random_problem(rng, most_words=6):
+    sizes = [rng.randint(1, 4) for _ in range(rng.randint(0, most_words))]
+    spread, forbidden = rng.choice([0, 1, 3, 300]), rng.choice([0, 0, 0.1, 0.3])
+    scale = rng.choice([1, 1, 100])
+
+    def row(size, spread):
+        cells = [scale * rng.randint(-spread, spread) for _ in range(size)]
+        return [None if rng.random() < forbidden else cell for cell in cells]
+
+    def span():
+        first = rng.choice([0, rng.randint(0, len(sizes))])
+        covered = sizes[first : rng.choice([None, None, -1])]
+        stems = [[rng.sample("abcdefghijkl", rng.randint(0, 4)) for _ in range(n)] for n in covered]
+        return first, stems
+
+    density = rng.choice([0, 0, 0.4, 1])
+    pairs = [
+        (i, j, [row(sizes[j], spread + 1) for _ in range(sizes[i])])
+        for i, j in itertools.combinations(range(len(sizes)), 2)
+        for _ in range(rng.choice([1, 1, 2]))
+        if rng.random() < density
+    ]
+    overlaps = [
+        (scale * rng.choice([1, 1, 1, 2, 0, -1]), *span()) for _ in range(rng.choice([0, 1, 1, 2]))
+    ]
+    repeats = []
+    for _ in range(rng.choice([0, 0, 1])):
+        (first, stems), heaviest = span(), rng.choice([1, 5])
+        weights = [[scale * rng.randint(1, heaviest) for _ in word] for word in stems]
+        repeats.append((first, weights, stems))
+    return Problem([row(size, spread) for size in sizes], pairs, overlaps, repeats)
+
+
+def factor_scores(problem, chain):
+    for weight, first, stems in problem.overlaps:
+        chosen = [set(word[n]) for word, n in zip(stems, chain[first:], strict=False)]
+        yield weight * sum(len(a & b) for a, b in itertools.combinations(chosen, 2))
+    for first, weights, stems in problem.repeats:
+        holders = {}
+        for word, weight, n in zip(stems, weights, chain[first:], strict=False):
+            for stem in word[n]:
+                holders.setdefault(stem, []).append(weight[n])
+        yield sum(sum(held) - max(held) for held in holders.values())
+
+
+def score(problem, chain):
+    cells = [points[n] for points, n in zip(problem.points, chain, strict=True)]
+    cells += [rows[chain[i]][chain[j]] for i, j, rows in problem.pairs]
+    return None if None in cells else sum(cells) + sum(factor_scores(problem, chain))
+
+
+def ranking(problem):
+    chains = itertools.product(*(range(len(points)) for points in problem.points))
+    scored = [(list(chain), score(problem, chain)) for chain in chains]
+    return sorted((pair for pair in scored if pair[1] is not None), key=lambda pair: -pair[1])
+
+
+@pytest.fixture(scope="module")
+def cases():
+    rng = random.Random(1993)
+    problems = [random_problem(rng) for _ in range(600)]
+    return [(problem, ranking(problem)) for problem in problems]
+
+
+@pytest.mark.parametrize(
+    ("solver", "chains", "count"),
+    [("clpfd", 1, 600), ("clpfd", 5, 300), ("exhaustive", 5, 200), ("literal", 2, 25)],
+)
+def test_exact_solvers_rank_chains_as_brute_force_does(cases, solver, chains, count):
+    for problem, ranked in cases[:count]:
+        [solutions] = solve([problem], solver=solver, chains=chains)
+        assert [(s.chain, s.score) for s in solutions] == ranked[:chains], problem
+        assert all(s.optimal for s in solutions)
+
+
+def test_annealing_scores_truly_and_nearly_always_finds_the_optimum(cases):
+    easy = [(p, ranked) for p, ranked in cases if ranked and "None" not in str(p.pairs)]
+    answers = solve([problem for problem, _ in easy], solver="annealing")
+    hits = 0
+    for (problem, ranked), [solution] in zip(easy, answers, strict=True):
+        assert solution.score == score(problem, solution.chain)
+        assert solution.optimal == (len(ranked) == 1)
+        hits += solution.score == ranked[0][1]
+    assert hits > 0.9 * len(easy)
+
+
+def test_reasons_add_up_and_predict_each_change_of_sense(cases):
+    for problem, ranked in cases[:200]:
+        if not ranked:
+            continue
+        [[solution]] = solve([problem])
+        chain = solution.chain
+        totals = list(factor_scores(problem, chain))
+        firsts = [f[1] for f in problem.overlaps] + [f[0] for f in problem.repeats]
+        assert [sum(link[2] for link in links) for _, links in solution.explained] == totals
+        for k, (first, (points, _)) in enumerate(zip(firsts, solution.explained, strict=True)):
+            for i, word in enumerate(points, first):
+                for n, gain in enumerate(word):
+                    changed = list(factor_scores(problem, [*chain[:i], n, *chain[i + 1 :]]))
+                    assert changed[k] - totals[k] == gain - word[chain[i]]
