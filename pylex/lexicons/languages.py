@@ -19,6 +19,8 @@ LANGUAGES = {
     **{"no": "norwegian", "nb": "norwegian", "nn": "norwegian", "pt": "portuguese"},
     **{"ro": "romanian", "ru": "russian", "es": "spanish", "sv": "swedish", "tr": "turkish"},
 }
+OTHER = "other"
+"""Any other language: its words are matched as they are written, and it has no stop list."""
 
 
 def language_name(language: str) -> str:
@@ -31,10 +33,11 @@ def language_name(language: str) -> str:
     """
     name = fold(language).partition("_")[0]
     name = LANGUAGES.get(name, name)
-    if name not in LANGUAGES.values():
+    if name not in (*LANGUAGES.values(), OTHER):
         known = ", ".join(sorted(set(LANGUAGES.values())))
         raise LexiconError(
-            f"There is no stemmer for the language {language!r}. Choose from {known}."
+            f"There is no stemmer for the language {language!r}. Choose from {known}, "
+            f"or {OTHER!r} to match words as they are written."
         )
     return name
 
@@ -46,7 +49,7 @@ class Language:
         self.name = name
         self.stop_words = _stop_words(name)
         self.stem = lru_cache(maxsize=1 << 17)(self._stem)
-        self._snowball = Stemmer.Stemmer(name, 0)
+        self._snowball = None if name == OTHER else Stemmer.Stemmer(name, 0)
         self._lock = Lock()
 
     def stems(self, text: str) -> tuple[str, ...]:
@@ -55,6 +58,8 @@ class Language:
 
     def key(self, form: str) -> str:
         """Return what the inflections of a word or multiword have in common."""
+        if self._snowball is None:
+            return form
         with self._lock:
             return "_".join(self._snowball.stemWords(form.split("_")))
 
@@ -77,6 +82,8 @@ def language(name: str) -> Language:
 
 
 def _stop_words(name: str) -> frozenset[str]:
+    if name == OTHER:
+        return frozenset()
     path = LEXICON / "stop_words.txt" if name == "english" else data.locate("stopwords") / name
     lines = path.read_text(encoding="utf-8").splitlines()
     return frozenset(fold(word) for line in lines for word in line.partition("#")[0].split())

@@ -66,7 +66,7 @@ def senses() -> Iterator[Sense]:
         for line in _lines(f"data.{name}")
     }
     for entry in _in_order(list(index())):
-        columns, _, gloss = synsets[entry.concept].partition(" | ")
+        columns, _, gloss = " ".join(synsets[entry.concept].split()).partition(" | ")
         fields = columns.split()
         end_of_words = 4 + 2 * int(fields[3], 16)
         end_of_pointers = end_of_words + 1 + 4 * int(fields[end_of_words])

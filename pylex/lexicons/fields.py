@@ -1,0 +1,170 @@
+"""The fields of a dictionary's entry: what people call them, and how they write their values.
+
+The functions that read a value raise ValueError with the cause.
+"""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import lru_cache
+
+from pylex.lexicons.words import fold
+from pylex.tables import column_key
+
+NAMES = {
+    "word": "word headword term lemma entry words terms phrase keyword name",
+    "id": "id sense_id sense_key key identifier",
+    "pos": "pos part_of_speech word_class",
+    "definition": "definition gloss meaning description def definitions explanation",
+    "examples": "examples example example_sentence example_sentences",
+    "homograph": "homograph homograph_number homonym hom",
+    "domains": "domains domain subject subjects subject_code subject_codes topic field category",
+    "frequency": "frequency freq count",
+    "relations": "relations cross_references cross_reference xrefs xref see_also see related",
+    "concept": "concept concept_id synset synset_id",
+    "supersense": "supersense lexname",
+    "frames": "frames frame grammar",
+    "stems": "stems",
+    "stemmer": "stemmer",
+}
+"""Each field's names, the likeliest first."""
+
+KINDS = (
+    *("also", "hypernym", "holonym", "similar", "attribute", "derivation", "pertainym"),
+    *("entailment", "cause", "verb_group", "antonym", "domain"),
+)
+MAX_TEXT = 32_000
+
+_RANKED = {
+    column_key(name): (field, rank)
+    for field, names in NAMES.items()
+    for rank, name in enumerate(names.split())
+}
+_SEPARATORS = {
+    "examples": re.compile(r"[|\r\n]"),
+    "frames": re.compile(r"[|\r\n]"),
+    "domains": re.compile(r"[|;,\r\n]"),
+    "relations": re.compile(r"[|;,\r\n]"),
+    "stems": re.compile(r"[|\r\n]"),
+}
+LISTS = tuple(_SEPARATORS)
+
+_POS = {
+    "noun": r"n|nn\w*|nouns?|propn|np|nom|s[uo]b?st\w*",
+    "verb": r"v|vb\w*|v[ti]|verb\w*",
+    "adjective": r"a|s|j|jj\w*|adj\w*|agg\w*",
+    "adverb": r"r|rb\w*|a[dv]v\w*",
+}
+_OTHER_POS = re.compile(
+    r"(?:prep|adp|[cs]?conj|pron|det|art|int|excl|num|part|aux|modal|abbr|acron|initial|sym"
+    r"|phr|idiom|expr|prefix|suffix|name|other|unknown|any)\w*|[cpxu]"
+)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:[ ']\d{3})+|(?:,\d{3}){2,}|(?:\.\d{3}){2,})")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+@lru_cache(maxsize=256)
+def named_by(name: str) -> str | None:
+    """Return the field that a column's name stands for, if any."""
+    return _RANKED.get(column_key(name), (None,))[0]
+
+
+@lru_cache(maxsize=256)
+def positions(names: tuple[str, ...]) -> dict[str, list[int]]:
+    """Return where among a header's names each field is. Only a list may be in several places.
+
+    >>> positions(("Term", "Notes", "Example 1", "Example 2", "Meaning"))
+    {'word': [0], 'examples': [2, 3], 'definition': [4]}
+    """
+    found: dict[str, list[tuple[int, int]]] = {}
+    for position, name in enumerate(names):
+        field, rank = _RANKED.get(column_key(name).rstrip("0123456789"), ("", 0))
+        if field:
+            found.setdefault(field, []).append((rank, position))
+    places = {}
+    for field, ranked in found.items():
+        best = min(ranked)[0]
+        places[field] = [position for rank, position in ranked if rank == best or field in LISTS]
+        if field not in LISTS and places[field][1:]:
+            first, second = (names[position] for position in places[field][:2])
+            raise ValueError(
+                f"both {first!r} and {second!r} give the {field}. "
+                "Rename one, or give each sense a row of its own"
+            )
+    return places
+
+
+def text(value: object, field: str) -> str:
+    """Return text or a number as one line of text, which is empty for a missing value."""
+    if not isinstance(value, str):
+        if value is None or (isinstance(value, float) and math.isnan(value)):
+            return ""
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise ValueError(f"the {field} must be text, not {value!r:.60}")
+        value = str(value).removesuffix(".0")
+    if len(value) > MAX_TEXT:
+        raise ValueError(f"the {field} is longer than the limit of {MAX_TEXT:,} characters")
+    if not value.isascii() and re.search("[\ud800-\udfff]", value):
+        raise ValueError(f"the {field} holds half of a surrogate pair, which is not text")
+    return " ".join(value.split())
+
+
+def items(value: object, field: str) -> tuple[str, ...]:
+    """Return the items of a list, or of a cell that holds one."""
+    if isinstance(value, str):
+        cell, value = value, _SEPARATORS[field].split(value)
+        if cell.startswith('["'):
+            with suppress(ValueError, RecursionError):
+                value = json.loads(cell)
+    if isinstance(value, Mapping) or not isinstance(value, Iterable):
+        value = [value]
+    return tuple(filter(None, (text(item, field) for item in value)))
+
+
+def cell(values: Iterable[str], field: str) -> str:
+    """Return the cell from which `items` reads these values.
+
+    >>> cell(["law", "sport"], "domains"), cell(["a | b"], "examples")
+    ('law | sport', '["a | b"]')
+    """
+    values = list(values)
+    joined = " | ".join(values)
+    if joined.startswith('["') or any(map(_SEPARATORS[field].search, values)):
+        return json.dumps(values, ensure_ascii=False)
+    return joined
+
+
+@lru_cache(maxsize=256)
+def part_of_speech(label: str) -> str | None:
+    """Return the part of speech that a label names, or None if it names another or several.
+
+    >>> [part_of_speech(label) for label in ("N.", "phrasal verb", "prep", "noun/verb")]
+    ['noun', 'verb', None, None]
+    """
+    words = re.findall(r"[^\W_]+", fold(re.sub(r"\[.*?\]|\(.*?\)", "", label)))
+    found = {pos for word in words for pos, name in _POS.items() if re.fullmatch(name, word)}
+    if words and not found and not any(map(_OTHER_POS.fullmatch, words)):
+        raise ValueError(
+            f"{label!r} is not a part of speech. Write noun, verb, adjective, adverb, or nothing"
+        )
+    return found.pop() if len(found) == 1 else None
+
+
+def frequency(written: str) -> float | None:
+    """Return a count or proportion, with a decimal point or comma or its digits in groups.
+
+    >>> frequency("12"), frequency("0,5"), frequency("1,234,567")
+    (12, 0.5, 1234567)
+    """
+    if not written:
+        return None
+    if _AMBIGUOUS.fullmatch(written):
+        whole, decimal = written.replace(",", ""), written.replace(",", ".")
+        raise ValueError(f"the frequency {written} is ambiguous. Write {whole} or {decimal}")
+    digits = re.sub(r"\D", "", written) if _GROUPED.fullmatch(written) else written
+    with suppress(ValueError):
+        if 0 <= (number := float(digits.replace(",", "."))) < 1e15:
+            return int(number) if number.is_integer() else number
+    raise ValueError(f"the frequency must be a number of 0 or more, not {written!r:.60}")

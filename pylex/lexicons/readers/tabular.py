@@ -1,0 +1,96 @@
+"""Dictionaries with a row for each sense: CSV, TSV and Excel."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from pylex.errors import LexiconError
+from pylex.formats.cells import restore
+from pylex.lexicons import fields
+from pylex.lexicons.draft import MAX_BYTES, Draft, named
+from pylex.tables import Row, Table, find_table, read_table
+
+WORKSHEET = "occurrences"
+"""The column that marks a table from `pylex missing`, whose rows may be left blank."""
+
+_SOUGHT = [fields.NAMES["word"].split(), fields.NAMES["definition"].split()]
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_MAX_ROWS = 1 << 20  # Excel's own limit
+_MAX_COLUMNS = 256
+
+
+def read_text(text: str, draft: Draft) -> None:
+    """Read CSV or TSV."""
+    table = read_table((line[0] for line in _LINE.finditer(text)), draft.name, _SOUGHT)
+    rows = (Row(row.line, [*map(restore, row.cells)]) for row in table.rows)
+    _read(table._replace(rows=rows), "line", draft)
+
+
+def read_workbook(content: bytes, draft: Draft) -> None:
+    """Read each sheet that has a header. A formula gives the value that was saved with it."""
+    for title, rows in _sheets(content, draft.name):
+        place = f"sheet {title!r}"
+        if table := find_table(rows, f"{draft.name}, {place}", _SOUGHT):
+            _read(table, f"{place}, row", draft)
+        elif rows:
+            draft.notes.append(f"{place} was not read: no header names 'word' and 'definition'")
+
+
+def _read(table: Table, unit: str, draft: Draft) -> None:
+    header = tuple(table.header)
+    try:
+        fields.positions(header)
+    except ValueError as error:
+        raise draft.fault(f"the header above {unit} {next(table.rows, [2])[0]}", error) from error
+    worksheet = table.column([WORKSHEET]) is not None
+    blank = []
+    for row in table.rows:
+        place = f"{unit} {row.line}"
+        try:
+            entry = named(header, table.cells(row))
+        except ValueError as error:
+            raise draft.fault(place, error) from error
+        if worksheet and not entry["definition"].strip():
+            blank.append(place)
+        else:
+            draft.add(place, entry)
+    if blank:
+        more = f" and {len(blank) - 1:,} more" if blank[1:] else ""
+        draft.notes.append(f"rows with no definition yet are left out: {blank[0]}{more}")
+
+
+def _sheets(content: bytes, name: str) -> Iterator[tuple[str, list[Row]]]:
+    from openpyxl import load_workbook
+
+    try:
+        if (
+            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
+            > MAX_BYTES
+        ):
+            raise ValueError(f"it unpacks to more than {MAX_BYTES // 10**6} MB")
+        # openpyxl warns of styles and other things that have no bearing on the cells.
+        with warnings.catch_warnings(action="ignore"):
+            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            sheets = [(sheet.title, list(_rows(sheet))) for sheet in book.worksheets]
+    except Exception as error:  # A damaged workbook raises whatever its parser met.
+        raise LexiconError(
+            f"{name} cannot be read as an Excel workbook ({error}). Save it again, or as CSV."
+        ) from error
+    return iter(sheets)
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # Some programs save a wrong size, which would hide rows.
+    for number, values in zip(range(1, _MAX_ROWS + 1), sheet.values, strict=False):
+        cells = [_cell(value) for value in values[:_MAX_COLUMNS]]
+        if any(cells):
+            yield Row(number, cells)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(value)
