@@ -85,11 +85,12 @@ def _extract(archive: Path, places: Sequence[str], target: Path) -> None:
     # The archive holds 3.6 GB, which this reads several times faster than the bz2 module.
     import indexed_bzip2
 
+    size = archive.stat().st_size
     wanted = tuple(f"{_DATA}{place}/" for place in places)
     with (
         indexed_bzip2.open(str(archive), parallelization=0) as stream,
         tarfile.open(fileobj=stream, mode="r:") as tar,
-        tqdm(desc="Unpacking", total=archive.stat().st_size, unit_scale=True, **_BAR) as bar,
+        tqdm(desc="Unpacking", total=size, unit="B", unit_scale=True, **_BAR) as bar,
     ):
         for member in tar:
             bar.update(stream.tell_compressed() // 8 - bar.n)
