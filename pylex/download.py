@@ -7,10 +7,11 @@ import shutil
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
-from typing import Any, BinaryIO, Final
+from typing import Any, Final
 
 from tqdm import tqdm
 
@@ -44,21 +45,28 @@ def from_conda_forge(places: Sequence[str], target: Path) -> None:
     """
     with tempfile.TemporaryDirectory(dir=target) as scratch:
         archive = Path(scratch, "nltk_data.tar.bz2")
-        # A notebook's own event loop already runs in the main thread. The file closes before
-        # the thread is awaited, which is what lets Ctrl-C end the transfer.
-        with ThreadPoolExecutor(1) as thread, archive.open("wb") as file:
-            thread.submit(asyncio.run, _fetch(file, Path(scratch))).result()
+        _wait(_fetch(archive))
         _extract(archive, places, target)
 
 
-async def _fetch(file: BinaryIO, scratch: Path) -> None:
+def _wait(work: Coroutine[Any, Any, None]) -> None:
+    # asyncio.run would fail in a notebook, whose own event loop has the main thread.
+    with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
+        task = loop.create_task(work)
+        try:
+            thread.submit(loop.run_until_complete, task).result()
+        finally:
+            loop.call_soon_threadsafe(task.cancel)  # So that Ctrl-C ends a stalled transfer.
+
+
+async def _fetch(archive: Path) -> None:
     from rattler import Client, Gateway
     from rattler.exceptions import GatewayError
     from rattler.package_streaming import download_to_writer
 
     client = Client.default_client()
     try:
-        found = await Gateway(scratch, client=client).query(
+        found = await Gateway(archive.parent, client=client).query(
             [CHANNEL], [_PLATFORM], [_PACKAGE], recursive=False
         )
     except GatewayError as error:
@@ -67,16 +75,17 @@ async def _fetch(file: BinaryIO, scratch: Path) -> None:
     if record is None:
         raise DownloadError(f"it has no {_PACKAGE}")
     size = record.size or 0
-    if shutil.disk_usage(scratch).free < size:
+    if shutil.disk_usage(archive.parent).free < size:
         raise OSError(errno.ENOSPC, f"the download needs {size // 10**6} MB for a while")
-    label = "Downloading nltk_data"
-    with tqdm.wrapattr(file, "write", total=size, desc=label, **_BAR) as writer:
+    with (
+        archive.open("wb") as file,
+        tqdm.wrapattr(file, "write", total=size, desc="Downloading nltk_data", **_BAR) as writer,
+    ):
         try:
             await download_to_writer(client, record.url, writer)
         except RuntimeError as error:
             raise DownloadError(str(error).splitlines()[0]) from error
-    file.flush()
-    with Path(file.name).open("rb") as written:
+    with archive.open("rb") as written:
         if hashlib.file_digest(written, "sha256").digest() != record.sha256:
             raise DownloadError("the package arrived damaged")
 
