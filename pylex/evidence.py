@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pylex.errors import ConstraintError, PylexError
+from pylex.errors import PylexError
 from pylex.model import POINTS
 from pylex.passage import Bools, Floats, Ints, Passage
 from pylex.sources import Cues, Finding, Overlap, Pairs, Points, Source, Weights
@@ -28,8 +28,8 @@ class Cells(NamedTuple):
 class Evidence:
     """The points for a passage's candidates and for pairs of them, by source.
 
-    What `rules` rule out stays out. What a source rules out stays in where the word would
-    otherwise have no sense left. Raises ConstraintError if the rules leave a word no sense.
+    What is not `allowed` stays out. What a source rules out stays in where the word would
+    otherwise have no sense left. Raises PylexError if a source's findings are malformed.
     """
 
     def __init__(
@@ -37,18 +37,18 @@ class Evidence:
         passage: Passage,
         sources: Sequence[Source],
         weights: Weights,
-        rules: Sequence[Source] = (),
+        allowed: Bools | None = None,
     ) -> None:
         self.passage, self._weights = passage, weights
-        self.allowed: Bools = np.ones(len(passage), bool)
+        self.allowed: Bools = np.ones(len(passage), bool) if allowed is None else allowed
         self.points: dict[str, Ints] = {}
         self.cues: dict[str, list[Cues]] = {}
         self.cells: list[Cells] = []
         self.overlaps: list[tuple[str, Overlap]] = []
+        self.barred: list[tuple[int, int]] = []
+        """The pairs of candidates that constraints forbid, the earlier word's first."""
         if not len(passage):
             return
-        for rule in rules:
-            self._add(rule.name, rule.findings(passage), binding=True)
         for source in sources:
             if not source.late:
                 self._add(source.name, source.findings(passage))
@@ -61,7 +61,14 @@ class Evidence:
         """Return each candidate's points from all sources, without those for pairs."""
         return sum(self.points.values(), np.zeros(len(self.passage), int))
 
-    def _add(self, source: str, findings: Iterable[Finding], *, binding: bool = False) -> None:
+    def pairs(self) -> list[Cells]:
+        """Return the points for pairs, with minus infinity for those that constraints forbid."""
+        if not self.barred:
+            return self.cells
+        left, right = np.array(self.barred).T
+        return [*self.cells, Cells("constraints", left, right, np.full(len(left), -np.inf))]
+
+    def _add(self, source: str, findings: Iterable[Finding]) -> None:
         passage = self.passage
         # A source that was not trained speaks in points; a trained one's unknown feature is mute.
         weights = self._weights.get(source)
@@ -79,11 +86,11 @@ class Evidence:
             if isinstance(finding, Pairs):
                 self._add_pairs(source, finding, weight[0])
                 continue
-            values = self._rule_out(finding, binding=binding)
+            values = self._rule_out(finding)
             values = values * (np.take(weight, passage.pos) if len(weight) > 1 else weight[0])
             summed = values if summed is None else summed + values
         if summed is not None:
-            points = _whole(source, summed).astype(np.int32)
+            points = _whole(source, summed).astype(int)
             self.points[source] = self.points.get(source, 0) + points
 
     def _add_pairs(self, source: str, pairs: Pairs, weight: float) -> None:
@@ -92,19 +99,23 @@ class Evidence:
         points[barred] = -np.inf
         some = points != 0
         left, right = pairs.left[some], pairs.right[some]
+        near, far, sentence = (
+            self.passage.token[left],
+            self.passage.token[right],
+            self.passage.sentence,
+        )
+        if ((near == far) | (sentence[near] != sentence[far])).any():
+            raise PylexError(f"The source {source!r} must pair two words of one sentence.")
         self.cells.append(
             Cells(source, np.minimum(left, right), np.maximum(left, right), points[some])
         )
 
-    def _rule_out(self, finding: Points, *, binding: bool) -> Floats:
+    def _rule_out(self, finding: Points) -> Floats:
         out = finding.values == -np.inf
         if not out.any():
             return finding.values
         left = self.allowed & ~out
-        possible = self.passage.best(left)
-        if binding and not possible.all():
-            raise ConstraintError("The constraints leave a word with no sense.")
-        self.allowed = np.where(possible, left, self.allowed)
+        self.allowed = np.where(self.passage.best(left), left, self.allowed)
         return np.where(out, 0, finding.values)
 
 

@@ -2,49 +2,52 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 
-from pylex.bridge import Problem, Solution
+from pylex.bridge import Problem, Solution, Table
 from pylex.evidence import Evidence
 from pylex.passage import Bools, Floats, Ints, Passage
+
+T = TypeVar("T")
 
 
 class Problems:
     """What the solver is asked about a passage, and the way back from its answers.
 
-    Sentences that a constraint ties together share a problem.
+    Unless they are wanted `whole`, the problems lack the senses that cannot be in the best chain.
     """
 
-    def __init__(self, evidence: Evidence, *, chains: int = 1) -> None:
+    def __init__(self, evidence: Evidence, *, whole: bool = False) -> None:
         self._evidence = evidence
         passage = evidence.passage
         points = evidence.total().astype(float)
         left, right, values = _merged(evidence)
         kept, asked = evidence.allowed, np.ones(len(passage.places), bool)
-        if chains == 1 and not evidence.overlaps and len(passage) and np.isfinite(values).all():
+        if len(passage) and not whole and not evidence.overlaps and np.isfinite(values).all():
             kept = _rescuable(passage, np.where(kept, points, -np.inf), left, right, values)
             asked = np.add.reduceat(kept, passage.first[:-1], dtype=int) > 1
-        live = kept[left] & kept[right]
-        left, right, values = left[live], right[live], values[live]
-        # A word with one sense left is not sent, so its pairs become its neighbours' own points.
-        sent = asked[passage.word]
-        for near, far in ((left, right), (right, left)):
-            points += np.bincount(near, values * ~sent[far], len(points))
+            live = kept[left] & kept[right]
+            left, right, values = left[live], right[live], values[live]
+            # A word with one sense left is not sent, so its pairs become its neighbours' points.
+            settled = ~asked[passage.word]
+            for near, far in ((left, right), (right, left)):
+                points += np.bincount(near, values * settled[far], len(points))
+        sent = kept & asked[passage.word]
         live = sent[left] & sent[right]
 
         self._settled = np.flatnonzero(kept & ~sent)
         self._asked = np.flatnonzero(asked)
-        self.sent: Ints = np.flatnonzero(kept & sent)
+        self.sent: Ints = np.flatnonzero(sent)
         """The candidates that the solver sees, in its order."""
         self._first = self.sent.searchsorted(np.append(passage.first[self._asked], len(passage)))
-        self._bounds = self._asked.searchsorted(passage.bounds).tolist()
-        self.groups = _groups(passage, left, right)
-        """The sentences of each problem."""
+        self._bounds = self._asked.searchsorted(passage.bounds)
         self.problems = self._problems(points, left[live], right[live], values[live])
 
-    def chosen(self, solutions: list[Solution]) -> Ints:
+    def chosen(self, solutions: Sequence[Solution]) -> Ints:
         """Return each word's candidate, given a solution for every problem."""
         passage = self._evidence.passage
         chain = np.array([sense for solution in solutions for sense in solution.chain], int)
@@ -54,61 +57,63 @@ class Problems:
         return chosen
 
     def _problems(self, points: Floats, left: Ints, right: Ints, values: Floats) -> list[Problem]:
-        first, bounds = self._first.tolist(), self._bounds
-        flat = points[self.sent].astype(int).tolist()
-        by_word = [flat[start:stop] for start, stop in pairwise(first)]
-        starts = [bounds[group.start] for group in self.groups]
-        pairs: list[list[tuple[int, int, list[list[int | None]]]]] = [[] for _ in starts]
-        tables: dict[tuple[int, int], list[list[int | None]]] = {}
+        scores = self._nested(points[self.sent].astype(int).tolist())
+        tables: list[dict[tuple[int, int], Table]] = [{} for _ in scores]
         places = self.sent.searchsorted((left, right))
         words = self._first.searchsorted(places, "right") - 1
-        group = np.searchsorted(starts, words[0], "right") - 1
-        senses = places - self._first[words]
-        cells = zip(group.tolist(), *words.tolist(), *senses.tolist(), values.tolist(), strict=True)
-        for at, i, j, row, column, value in cells:
-            if (table := tables.get((i, j))) is None:
-                table = tables[i, j] = [[0] * len(by_word[j]) for _ in by_word[i]]
-                pairs[at].append((i - starts[at], j - starts[at], table))
+        sentences = self._bounds.searchsorted(words[0], "right") - 1
+        cells = np.vstack((sentences, words - self._bounds[sentences], places - self._first[words]))
+        for at, i, j, row, column, value in zip(*cells.tolist(), values.tolist(), strict=True):
+            if (table := tables[at].get((i, j))) is None:
+                table = tables[at][i, j] = [[0] * len(scores[at][j]) for _ in scores[at][i]]
             table[row][column] = None if value == -np.inf else int(value)
-        return [
-            self._with_overlaps(Problem(by_word[start : bounds[group.stop]], linked), group)
-            for start, group, linked in zip(starts, self.groups, pairs, strict=True)
-        ]
 
-    def _with_overlaps(self, problem: Problem, group: range) -> Problem:
-        if not self._evidence.overlaps:
-            return problem
-        senses, bounds = self._evidence.passage.senses, self._bounds
-        overlaps, repeats = [], []
+        overlaps: list[list[Any]] = [[] for _ in scores]
+        repeats: list[list[Any]] = [[] for _ in scores]
         for _, (weights, domains) in self._evidence.overlaps:
-            for sentence in group:
-                edges = self._first[bounds[sentence] : bounds[sentence + 1] + 1]
-                words = [self.sent[start:stop].tolist() for start, stop in pairwise(edges)]
-                stems = [
-                    [
-                        [*senses[c].stems, *(f"<{d}>" for d in senses[c].domains if domains)]
-                        for c in word
-                    ]
-                    for word in words
-                ]
-                offset = bounds[sentence] - bounds[group.start]
-                if weights is None:
-                    overlaps.append((1, offset, stems))
-                else:
-                    repeats.append((offset, [[weights[c] for c in word] for word in words], stems))
-        return problem._replace(overlaps=overlaps, repeats=repeats)
+            senses = [self._evidence.passage.senses[c] for c in self.sent.tolist()]
+            stems = self._nested(
+                [[*sense.stems, *(f"<{d}>" for d in sense.domains if domains)] for sense in senses]
+            )
+            if weights is None:
+                for found, words_stems in zip(overlaps, stems, strict=True):
+                    found.append((1, 0, words_stems))
+            else:
+                shares = self._nested(np.asarray(weights)[self.sent].tolist())
+                for found, *terms in zip(repeats, shares, stems, strict=True):
+                    found.append((0, *terms))
+        pairs = [[(i, j, table) for (i, j), table in found.items()] for found in tables]
+        return list(map(Problem, scores, pairs, overlaps, repeats))
+
+    def _nested(self, values: list[T]) -> list[list[list[T]]]:
+        """Group a value for each candidate that is sent by word, and the words by sentence."""
+        words = [values[start:stop] for start, stop in pairwise(self._first.tolist())]
+        return [words[start:stop] for start, stop in pairwise(self._bounds.tolist())]
+
+
+def joined(problems: Sequence[Problem]) -> Problem:
+    """Return several problems as one, their words numbered on from one to the next."""
+    points: Table = []
+    pairs, overlaps, repeats = [], [], []
+    for problem in problems:
+        base = len(points)
+        points += problem.points
+        pairs += [(base + i, base + j, table) for i, j, table in problem.pairs]
+        overlaps += [(weight, base + at, stems) for weight, at, stems in problem.overlaps]
+        repeats += [(base + at, weights, stems) for at, weights, stems in problem.repeats]
+    return Problem(points, pairs, overlaps, repeats)
 
 
 def _merged(evidence: Evidence) -> tuple[Ints, Ints, Floats]:
     """Return the pairs of allowed candidates that have points, summed over the sources."""
-    if not evidence.cells:
+    if not (cells := evidence.pairs()):
         return np.empty(0, int), np.empty(0, int), np.empty(0)
-    _, *columns = zip(*evidence.cells, strict=True)
+    _, *columns = zip(*cells, strict=True)
     left, right, values = map(np.concatenate, columns)
     live = evidence.allowed[left] & evidence.allowed[right]
     size = len(evidence.passage)
     keys, cell = np.unique((left * size + right)[live], return_inverse=True)
-    return keys // size, keys % size, np.bincount(cell, values[live])
+    return keys // size, keys % size, np.bincount(cell, values[live]).astype(float)
 
 
 def _rescuable(passage: Passage, points: Floats, left: Ints, right: Ints, values: Floats) -> Bools:
@@ -126,12 +131,3 @@ def _rescuable(passage: Passage, points: Floats, left: Ints, right: Ints, values
     order = np.arange(len(points))
     leader = -passage.best(np.where(floor == bar, -order, -len(points)))
     return np.asarray((ceiling > bar) | ((ceiling == bar) & (order <= leader)))
-
-
-def _groups(passage: Passage, left: Ints, right: Ints) -> list[range]:
-    """Return runs of sentences such that no pair reaches from one run into another."""
-    reach = np.arange(len(passage.segments))
-    sentence = passage.sentence[passage.token]
-    np.maximum.at(reach, sentence[left], sentence[right])
-    ends = np.flatnonzero(np.maximum.accumulate(reach) == np.arange(len(reach))) + 1
-    return [range(start, stop) for start, stop in pairwise([0, *ends.tolist()])]

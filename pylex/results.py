@@ -39,8 +39,11 @@ class Link(NamedTuple):
 class Explainer(Protocol):
     """Spells out the evidence on demand, since most callers want only the senses."""
 
-    def ranking(self, index: int) -> tuple[Alternative, ...]:
-        """Return the senses of a word, the chosen one first and then by falling score."""
+    def reasons(self, index: int) -> tuple[Reason, ...]:
+        """Return the points of a word's chosen sense, by source."""
+
+    def alternatives(self, index: int) -> tuple[Alternative, ...]:
+        """Return the senses that a word did not take, the runner-up first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,12 +85,12 @@ class Word:
     @property
     def reasons(self) -> tuple[Reason, ...]:
         """The points from each source, which add up to `score`."""
-        return self._explainer.ranking(self._index)[0].reasons
+        return self._explainer.reasons(self._index)
 
     @property
     def alternatives(self) -> tuple[Alternative, ...]:
         """The other senses that were allowed, the runner-up first."""
-        return self._explainer.ranking(self._index)[1:]
+        return self._explainer.alternatives(self._index)
 
     def __repr__(self) -> str:
         return f"Word({self.text!r}, {self.start}, {self.end}, {self.sense!r})"

@@ -3,29 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pylex
-from pylex import bridge, verdict
-from pylex.errors import ConstraintError, PylexError
-from pylex.evidence import Evidence
+from pylex import verdict
+from pylex.constrained import solve
+from pylex.engine import Engine
+from pylex.errors import PylexError
 from pylex.files import LEXICON, StrPath
 from pylex.lexicons import open_lexicon
 from pylex.methods import DEFAULT, SOLVERS, Method, find_method, make_source
-from pylex.model import load_model
-from pylex.passage import Passage
+from pylex.model import Model, load_model
+from pylex.parallel import batched, spread
 from pylex.problems import Problems
 from pylex.results import Result, Sentence
+from pylex.sources import Source
 from pylex.text import Given, Reader, passages
 
 if TYPE_CHECKING:
-    from pylex.lexicons import LexiconSpec
-    from pylex.sources import Source
-    from pylex.text.tokens import Segment, Token
+    from pylex.bridge import Problem
+    from pylex.constraints import Constraint
+    from pylex.lexicons import Lexicon, LexiconSpec
+    from pylex.passage import Passage
+    from pylex.sources import Weights
+    from pylex.text.tokens import Segment
 
-# Given tokens are tagged in passages of about as many as raw text's passages hold.
-_PASSAGE_TOKENS = 4000
+PASSAGE_TOKENS = 4000
+"""Given tokens are tagged in passages of about as many as raw text's passages hold."""
 
 
 class Tagger:
@@ -65,13 +71,16 @@ class Tagger:
             )
         chosen = _without(method, [without] if isinstance(without, str) else list(without))
         self.method = method._replace(sources=(*chosen, *sources), solver=solver or method.solver)
-        self.sources = [make_source(source) for source in self.method.sources]
-        self.lexicon = open_lexicon(lexicon, language=language)
-        self.reader = Reader(self.lexicon)
+        self.sources = [_built_in(s) if isinstance(s, str) else s for s in self.method.sources]
+        _check_sources(self.sources)
+        opened = open_lexicon(lexicon, language=language)
+        self.reader = _reader(opened, opened.name)
+        self.lexicon = self.reader.lexicon
         self.threshold, self.seed = threshold, seed
         files = [*(LEXICON / name for name in method.trained), *([weights] if weights else [])]
-        self.model = load_model(files, {"chosen_encoder": encoder} if encoder else None)
-        self.weights = self.model.weights(method.name, self.lexicon)
+        self.model, self.weights = _trained(
+            method.name, self.lexicon, tuple(map(_version, files)), encoder
+        )
         self._options = {
             "weights": weights,
             "encoder": encoder,
@@ -100,91 +109,83 @@ class Tagger:
         }
         return "|".join(f"{name}:{value}" for name, value in settings.items())
 
-    def tag(self, text: str, *, constraints: Sequence[Source] = (), chains: int = 1) -> Result:
-        """Tag one document, and keep the `chains` best chains of each sentence.
+    def tag(self, text: str, *, constraints: Sequence[Constraint] = (), chains: int = 1) -> Result:
+        """Tag one document, and keep the `chains` best chains of each sentence, up to 1,000.
 
         Raises ConstraintError if the constraints cannot all hold.
         """
         if not isinstance(text, str):
             raise PylexError(f"Expected text, not {type(text).__name__}. For many, use tag_many.")
-        read = (self.reader.read(piece, offset) for offset, piece in passages(text))
-        return self._result(read, constraints, chains)
+        parts = (self.reader.read(piece, offset) for offset, piece in passages(text))
+        return Result(tuple(self.tag_passages(parts, constraints=constraints, chains=chains)))
 
     def tag_tokens(
         self,
         sentences: Iterable[Iterable[str | tuple[str, str] | Given]],
         *,
-        constraints: Sequence[Source] = (),
+        merge: bool = False,
+        constraints: Sequence[Constraint] = (),
         chains: int = 1,
     ) -> Result:
-        """Tag one document whose sentences are split into words or (word, tag) pairs."""
-        segments = self.reader.given([_given(sentence) for sentence in sentences])
-        return self._result(_batched(segments), constraints, chains)
+        """Tag one document whose sentences are split into words or (word, tag) pairs.
+
+        With `merge`, the words of a multiword are tagged as one.
+        """
+        segments = self.reader.given([_given(sentence) for sentence in sentences], merge=merge)
+        parts = batched(segments, lambda segment: len(segment.tokens), PASSAGE_TOKENS)
+        return Result(tuple(self.tag_passages(parts, constraints=constraints, chains=chains)))
 
     def tag_many(
         self,
         texts: Iterable[str],
         *,
         jobs: int = 1,
-        constraints: Sequence[Source] = (),
+        constraints: Sequence[Constraint] = (),
         chains: int = 1,
     ) -> Iterator[Result]:
         """Tag documents lazily and in order, over `jobs` processes."""
-        from pylex.parallel import spread
-
         if isinstance(texts, str):
             raise PylexError("Expected several texts. For one, use tag.")
+        if isinstance(constraints, Iterator):
+            constraints = tuple(constraints)
         return spread(partial(self.tag, constraints=constraints, chains=chains), texts, jobs)
 
     def tag_passage(
-        self, segments: Sequence[Segment], *, constraints: Sequence[Source] = (), chains: int = 1
+        self,
+        segments: Sequence[Segment],
+        *,
+        constraints: Sequence[Constraint] = (),
+        chains: int = 1,
     ) -> list[Sentence]:
         """Tag prepared sentences, which are each other's context."""
-        if chains < 1:
-            raise PylexError(f"Ask for at least one chain, not {chains}.")
-        evidence = Evidence(self.passage(segments), self.sources, self.weights, constraints)
-        problems = Problems(evidence, chains=chains)
-        solutions = bridge.solve(
-            problems.problems, solver=self.method.solver, chains=chains, seed=self.seed
-        )
-        if not all(solutions):
-            raise ConstraintError("No chain of senses satisfies the constraints.")
+        return list(self.tag_passages([segments], constraints=constraints, chains=chains))
+
+    def tag_passages(
+        self,
+        parts: Iterable[Sequence[Segment]],
+        *,
+        constraints: Sequence[Constraint] = (),
+        chains: int = 1,
+    ) -> Iterator[Sentence]:
+        """Tag the prepared passages of one document, lazily unless a constraint spans them."""
         calibrated = bool(self.method.trained)
-        return list(
-            verdict.sentences(
-                evidence, problems, solutions, calibrated=calibrated, threshold=self.threshold
-            )
-        )
+        for solved in solve(Engine(self), parts, constraints, chains):
+            yield from verdict.sentences(solved, calibrated=calibrated, threshold=self.threshold)
 
     def passage(self, segments: Sequence[Segment]) -> Passage:
         """Return the words that this method tags, with their candidate senses."""
-        stop_words = self.lexicon.stop_words
+        return Engine(self).passage(segments)
 
-        def off_the_list(token: Token) -> bool:
-            return token.id is not None or token.text.lower() not in stop_words
-
-        def content(token: Token) -> bool:
-            return token.content or token.id is not None
-
-        takes_sense = off_the_list if self.method.every_word else content
-        return Passage(segments, self.lexicon, self.model, takes_sense)
-
-    def problems(self, segments: Sequence[Segment]) -> list[bridge.Problem]:
+    def problems(self, segments: Sequence[Segment]) -> list[Problem]:
         """Return what the solver would be given for these sentences."""
-        return Problems(Evidence(self.passage(segments), self.sources, self.weights)).problems
-
-    def _result(
-        self, read: Iterable[Sequence[Segment]], constraints: Sequence[Source], chains: int
-    ) -> Result:
-        tagged = (self.tag_passage(part, constraints=constraints, chains=chains) for part in read)
-        return Result(tuple(sentence for part in tagged for sentence in part))
+        return Problems(Engine(self).weigh(self.passage(segments))).problems
 
 
 def disambiguate(
     text: str,
     method: str | Method = DEFAULT,
     *,
-    constraints: Sequence[Source] = (),
+    constraints: Sequence[Constraint] = (),
     chains: int = 1,
     **options: Any,
 ) -> Result:
@@ -194,6 +195,37 @@ def disambiguate(
     'sloping land (especially the slope beside a body of water)'
     """
     return Tagger(method, **options).tag(text, constraints=constraints, chains=chains)
+
+
+# Taggers with the same settings share all that is slow to make, so making another is cheap.
+_built_in = lru_cache(make_source)
+
+
+@lru_cache(maxsize=8)
+def _reader(lexicon: Lexicon, name: str) -> Reader:
+    return Reader(lexicon)
+
+
+@lru_cache(maxsize=16)
+def _trained(
+    method: str, lexicon: Lexicon, files: tuple[tuple[Path, object], ...], encoder: StrPath | None
+) -> tuple[Model, Weights]:
+    model = load_model(
+        [path for path, _ in files], {"chosen_encoder": encoder} if encoder else None
+    )
+    return model, model.weights(method, lexicon)
+
+
+def _version(file: StrPath) -> tuple[Path, object]:
+    """Return a file's path, with something that changes whenever the file does."""
+    path = Path(file).absolute()
+    return path, path.is_file() and (path.stat().st_mtime_ns, path.stat().st_size)
+
+
+def _check_sources(sources: Iterable[object]) -> None:
+    for source in sources:
+        if not isinstance(source, Source):
+            raise PylexError(f"A source is an instance of a subclass of Source, not {source!r}.")
 
 
 def _without(method: Method, unwanted: list[str]) -> list[str | Source]:
@@ -209,20 +241,15 @@ def _without(method: Method, unwanted: list[str]) -> list[str | Source]:
 def _given(sentence: Iterable[str | tuple[str, str] | Given]) -> list[Given]:
     if isinstance(sentence, str):
         raise PylexError("Expected a list of sentences, each a list of words: [['A', 'word']].")
-    tokens = (Given(token) if isinstance(token, str) else token for token in sentence)
-    return [
-        token if isinstance(token, Given) else Given(token[0], tag=token[1]) for token in tokens
-    ]
-
-
-def _batched(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
-    batch: list[Segment] = []
-    size = 0
-    for segment in segments:
-        batch.append(segment)
-        size += len(segment.tokens)
-        if size >= _PASSAGE_TOKENS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    tokens = []
+    for token in sentence:
+        match token:
+            case Given():
+                tokens.append(token)
+            case str():
+                tokens.append(Given(token))
+            case (str(text), (str() | None) as tag):
+                tokens.append(Given(text, tag=tag))
+            case _:
+                raise PylexError(f"Expected a word or a (word, tag) pair, not {token!r}.")
+    return tokens

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from math import prod
 
 import numpy as np
 
 from pylex.bridge import Solution
+from pylex.engine import Solved
 from pylex.evidence import Evidence
 from pylex.model import POINTS
 from pylex.passage import Ints
@@ -23,15 +25,16 @@ _Link = tuple[int, int, str, int, tuple[str, ...]]
 class Verdict:
     """Every candidate's points by source, with the other words held at their chosen senses."""
 
-    def __init__(
-        self, evidence: Evidence, problems: Problems, best: list[Solution], *, calibrated: bool
-    ) -> None:
-        passage = evidence.passage
-        self._senses, self._first, self._allowed = passage.senses, passage.first, evidence.allowed
-        self._texts = [token.text for token in passage.tokens]
+    def __init__(self, solved: Solved, *, calibrated: bool) -> None:
+        evidence, problems, solutions = solved
+        passage, best = evidence.passage, [found[0] for found in solutions]
+        self._senses, self._first = passage.senses, passage.first
+        self.texts = [token.text for token in passage.tokens]
         self._points = dict(evidence.points)
         self._cues = {source: list(cues) for source, cues in evidence.cues.items()}
         self.chosen = problems.chosen(best)
+        self.allowed = evidence.allowed.copy()
+        """The candidates that their words could take beside the others' chosen senses."""
         self.links: list[list[_Link]] = [[] for _ in passage.segments]
         """For each sentence: two words, a source, the points that they earn and their stems."""
         self._hold_pairs(evidence)
@@ -39,35 +42,48 @@ class Verdict:
         self.scores: Ints = sum(self._points.values(), np.zeros(len(passage), int))
         self.confidences = None
         if calibrated and len(passage):
-            logits = np.where(self._allowed, self.scores / POINTS, -np.inf)
+            logits = np.where(self.allowed, self.scores / POINTS, -np.inf)
             self.confidences = passage.softmax(logits).round(4)
 
-    def ranking(self, index: int) -> tuple[Alternative, ...]:
-        """Return the senses of a word, the chosen one first and then by falling score."""
-        candidates = [c for c in range(*self._first[index : index + 2]) if self._allowed[c]]
-        candidates.sort(key=lambda c: (c != self.chosen[index], -self.scores[c]))
+    def ranking(self, index: int) -> list[int]:
+        """Return the candidates of a word, the chosen one first and then by falling score."""
+        candidates = [c for c in range(*self._first[index : index + 2]) if self.allowed[c]]
+        return sorted(candidates, key=lambda c: (c != self.chosen[index], -self.scores[c]))
+
+    def alternatives(self, index: int) -> tuple[Alternative, ...]:
+        """Return the senses that a word did not take, the runner-up first."""
         return tuple(
             Alternative(
                 self._senses[c],
                 int(self.scores[c]),
                 None if self.confidences is None else float(self.confidences[c]),
-                tuple(self._reasons(c)),
+                self.why(c),
             )
-            for c in candidates
+            for c in self.ranking(index)[1:]
         )
 
-    def _reasons(self, candidate: int) -> Iterator[Reason]:
-        for source, points in self._points.items():
-            if points[candidate]:
-                words = dict.fromkeys(
-                    self._texts[token]
-                    for cues in self._cues.get(source, ())
-                    for token in cues.tokens[cues.candidates == candidate]
-                )
-                yield Reason(source, int(points[candidate]), tuple(words)[:_MOST_CUES])
+    def reasons(self, index: int) -> tuple[Reason, ...]:
+        """Return the points of a word's chosen sense, by source."""
+        return self.why(self.chosen[index])
+
+    def why(self, candidate: int) -> tuple[Reason, ...]:
+        """Return the points of a candidate, by source."""
+        return tuple(
+            Reason(source, int(points[candidate]), self._responsible(source, candidate))
+            for source, points in self._points.items()
+            if points[candidate]
+        )
+
+    def _responsible(self, source: str, candidate: int) -> tuple[str, ...]:
+        words = dict.fromkeys(
+            self.texts[token]
+            for cues in self._cues.get(source, ())
+            for token in cues.tokens[cues.candidates == candidate]
+        )
+        return tuple(words)[:_MOST_CUES]
 
     def _credit(self, source: str, candidates: Ints, points: Ints, cues: Cues) -> None:
-        gained = np.bincount(candidates, points, len(self._senses)).astype(np.int32)
+        gained = np.bincount(candidates, points, len(self._senses)).astype(int)
         self._points[source] = self._points.get(source, 0) + gained
         self._cues.setdefault(source, []).append(cues)
 
@@ -75,95 +91,101 @@ class Verdict:
         passage = evidence.passage
         picked = np.zeros(len(passage), bool)
         picked[self.chosen] = True
-        for source, left, right, values in evidence.cells:
-            points = np.where(np.isfinite(values), values, 0).astype(int)
+        for source, left, right, values in evidence.pairs():
             near, far = np.concatenate((left, right)), np.concatenate((right, left))
-            both = np.tile(points, 2)
-            held = picked[far] & (both != 0)
-            self._credit(source, near[held], both[held], Cues(near[held], passage.token[far[held]]))
-            won = picked[left] & picked[right] & (points != 0)
-            left, right = left[won], right[won]
+            both = np.concatenate((values, values))
+            self.allowed[near[picked[far] & (both == -np.inf)]] = False
+            held = np.flatnonzero(picked[far] & (both != -np.inf))
+            held = held[np.argsort(-both[held], kind="stable")]
+            cues = Cues(near[held], passage.token[far[held]])
+            self._credit(source, near[held], both[held].astype(int), cues)
+            won = picked[left] & picked[right]
+            left, right, points = left[won], right[won], values[won].astype(int)
             columns = passage.sentence[passage.token[left]], passage.word[left], passage.word[right]
-            for sentence, i, j, earned in np.transpose((*columns, points[won])).tolist():
+            for sentence, i, j, earned in np.transpose((*columns, points)).tolist():
                 self.links[sentence].append((i, j, source, earned, ()))
 
-    def _hold_overlaps(self, evidence: Evidence, problems: Problems, best: list[Solution]) -> None:
+    def _hold_overlaps(
+        self, evidence: Evidence, problems: Problems, best: Sequence[Solution]
+    ) -> None:
         passage = evidence.passage
-        # The solver explains all plain overlaps first, each of them sentence by sentence.
+        # The solver explains all plain overlaps before the weighted ones.
         asked = sorted(evidence.overlaps, key=lambda found: found[1].weights is not None)
         for nth, (source, _) in enumerate(asked):
             points: list[int] = []
             partners = []
-            for group, solution in zip(problems.groups, best, strict=True):
-                base = int(passage.bounds[group.start])
-                explained = solution.explained[nth * len(group) :]
-                for sentence, (words, links) in zip(group, explained, strict=False):
-                    points += (earned for word in words for earned in word)
-                    for i, j, earned, stems in links:
-                        self.links[sentence].append(
-                            (base + i, base + j, source, earned, tuple(stems))
-                        )
-                        partners += [(base + i, base + j), (base + j, base + i)]
+            bases = passage.bounds.tolist()
+            for base, solution, found in zip(bases, best, self.links, strict=False):
+                words, links = solution.explained[nth]
+                points += (earned for word in words for earned in word)
+                for i, j, earned, stems in links:
+                    found.append((base + i, base + j, source, earned, tuple(stems)))
+                    partners += [(base + i, base + j), (base + j, base + i)]
             near, far = np.array(partners, int).reshape(-1, 2).T
             cues = Cues(self.chosen[near], passage.places[far])
             self._credit(source, problems.sent, np.array(points, int), cues)
 
 
-def sentences(
-    evidence: Evidence,
-    problems: Problems,
-    solutions: list[list[Solution]],
-    *,
-    calibrated: bool,
-    threshold: float,
-) -> Iterator[Sentence]:
+def sentences(solved: Solved, *, calibrated: bool, threshold: float) -> Iterator[Sentence]:
     """Yield the passage's sentences, leaving out the words whose confidence is too low."""
-    passage = evidence.passage
-    verdict = Verdict(evidence, problems, [s[0] for s in solutions], calibrated=calibrated)
-    chosen, tokens, senses = verdict.chosen, passage.tokens, passage.senses
-    own = evidence.total()[chosen].tolist()
-    choices = np.bincount(passage.word[evidence.allowed]).tolist()
-    scores = verdict.scores[chosen].tolist()
-    sure = (
-        [None] * len(own) if verdict.confidences is None else verdict.confidences[chosen].tolist()
-    )
+    evidence, problems, solutions = solved
+    passage, verdict = evidence.passage, Verdict(solved, calibrated=calibrated)
+    chosen, senses = verdict.chosen, passage.senses
+    own, scores = evidence.total()[chosen].tolist(), verdict.scores[chosen].tolist()
+    confidences = verdict.confidences
+    sure = [None] * len(own) if confidences is None else confidences[chosen].tolist()
+    tokens = map(passage.tokens.__getitem__, passage.places.tolist())
     words = [
-        Word(
-            token.text, token.start, token.end, senses[c], scores[w], sure[w], token.id, verdict, w
-        )
-        for w, (c, place) in enumerate(zip(chosen.tolist(), passage.places.tolist(), strict=True))
-        for token in (tokens[place],)
+        Word(t.text, t.start, t.end, senses[c], scores[w], sure[w], t.id, verdict, w)
+        for w, (c, t) in enumerate(zip(chosen.tolist(), tokens, strict=True))
     ]
-    spans = passage.sentences()
     others = [
         problems.chosen([found[min(nth, len(found) - 1)] for found in solutions])
         for nth in range(1, max(map(len, solutions), default=0))
     ]
-    for group, (best, *rest) in zip(problems.groups, solutions, strict=True):
-        for sentence in group:
-            segment, span, links = (
-                passage.segments[sentence],
-                spans[sentence],
-                verdict.links[sentence],
-            )
-            shown = [w for w in span if (sure[w] or 0) >= threshold]
-            at = {w: index for index, w in enumerate(shown)}
-            score = sum(own[span.start : span.stop]) + sum(link[3] for link in links)
-            yield Sentence(
-                segment.text,
-                segment.start,
-                tuple(words[w] for w in shown),
-                score,
-                best.optimal,
-                prod(choices[span.start : span.stop]),
-                bool(links) or any(own[span.start : span.stop]),
-                tuple(Link(at[i], at[j], *why) for i, j, *why in links if i in at and j in at),
-                tuple(
-                    Chain(
-                        tuple(senses[chain[w]] for w in shown),
-                        score + other.score - best.score,
-                        other.optimal,
-                    )
-                    for other, chain in zip(rest, others, strict=False)
-                ),
-            )
+    columns = passage.segments, passage.sentences(), verdict.links, _counts(evidence), solutions
+    for segment, span, links, count, (best, *rest) in zip(*columns, strict=True):
+        shown = [w for w in span if (sure[w] or 0) >= threshold] if threshold else span
+        at = {w: index for index, w in enumerate(shown)} if links else {}
+        points = own[span.start : span.stop]
+        score = sum(points) + sum(link[3] for link in links)
+        yield Sentence(
+            segment.text,
+            segment.start,
+            tuple(map(words.__getitem__, shown)),
+            score,
+            best.optimal,
+            count,
+            bool(links) or any(points),
+            tuple(Link(at[i], at[j], *why) for i, j, *why in links if i in at and j in at),
+            tuple(
+                Chain(
+                    tuple(senses[chain[w]] for w in shown),
+                    score + other.score - best.score,
+                    other.optimal,
+                )
+                for other, chain in zip(rest, others, strict=False)
+            ),
+        )
+
+
+def _counts(evidence: Evidence) -> Iterator[int]:
+    """Yield the number of chains that each sentence's allowed senses and pairs make."""
+    passage = evidence.passage
+    sizes = np.bincount(passage.word[evidence.allowed]).tolist()
+    if not evidence.barred:
+        yield from (prod(sizes[words.start : words.stop]) for words in passage.sentences())
+        return
+    bars = defaultdict(set)
+    for left, right in evidence.barred:
+        bars[left].add(right)
+    for words in passage.sentences():
+        # Forward checking: chains that rule out the same later senses are counted together.
+        ways: Counter[frozenset[int]] = Counter([frozenset()])
+        for word in words:
+            candidates = {c for c in passage.candidates(word) if evidence.allowed[c]}
+            before, ways = ways, Counter()
+            for out, count in before.items():
+                for c in candidates - out:
+                    ways[(out - candidates) | bars[c]] += count
+        yield ways.total()

@@ -1,0 +1,65 @@
+"""The steps from prepared sentences to solved problems."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from pylex import bridge
+from pylex.evidence import Evidence
+from pylex.passage import Bools, Ints, Passage
+from pylex.problems import Problems
+
+if TYPE_CHECKING:
+    from pylex.tagger import Tagger
+    from pylex.text.tokens import Segment, Token
+
+
+class Solved(NamedTuple):
+    """A passage's evidence, its problems and the best chains of each."""
+
+    evidence: Evidence
+    problems: Problems
+    solutions: list[list[bridge.Solution]]
+
+
+class Engine:
+    """Runs a tagger's method step by step, so that constraints can come between the steps."""
+
+    def __init__(self, tagger: Tagger) -> None:
+        self.tagger = tagger
+
+    def passage(self, segments: Sequence[Segment], wanted: Collection[int] = ()) -> Passage:
+        """Return the words to tag, among them the tokens that start at the `wanted` offsets."""
+        tagger = self.tagger
+        stop_words = tagger.lexicon.stop_words
+
+        def off_the_list(token: Token) -> bool:
+            listed = token.text.lower() in stop_words
+            return not listed or token.id is not None or token.start in wanted
+
+        def content(token: Token) -> bool:
+            return token.content or token.id is not None or token.start in wanted
+
+        takes_sense = off_the_list if tagger.method.every_word else content
+        return Passage(segments, tagger.lexicon, tagger.model, takes_sense)
+
+    def spellings(self, passage: Passage) -> Ints:
+        """Number the candidates by the written word that each is a sense of."""
+        return passage.word
+
+    def weigh(self, passage: Passage, allowed: Bools | None = None) -> Evidence:
+        """Return what the sources make of a passage."""
+        return Evidence(passage, self.tagger.sources, self.tagger.weights, allowed)
+
+    def search(
+        self, problems: Sequence[bridge.Problem], chains: int = 1
+    ) -> list[list[bridge.Solution]]:
+        """Return each problem's best chains, or none if it has no chain."""
+        solver, seed = self.tagger.method.solver, self.tagger.seed
+        return bridge.solve(problems, solver=solver, chains=chains, seed=seed)
+
+    def solve(self, evidence: Evidence, chains: int = 1) -> Solved:
+        """Return the best chains of each sentence of a passage."""
+        problems = Problems(evidence, whole=chains > 1)
+        return Solved(evidence, problems, self.search(problems.problems, chains))
