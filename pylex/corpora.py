@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -225,6 +225,6 @@ def raw(document: Document) -> tuple[str, dict[str, tuple[int, int]]]:
     return text, spans
 
 
-def untagged(document: Document) -> list[list[Given]]:
-    """Return a document's sentences without their part-of-speech tags."""
-    return [[token._replace(tag=None) for token in tokens] for tokens in document.sentences]
+def untagged(sentences: Iterable[list[Given]]) -> list[list[Given]]:
+    """Return sentences without their part-of-speech tags."""
+    return [[token._replace(tag=None) for token in tokens] for tokens in sentences]
