@@ -10,6 +10,7 @@ import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -64,7 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def report(problem: object) -> None:
     """Print one message on standard error."""
-    print(f"pylex: {problem}", file=sys.stderr)
+    over_any_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(f"{over_any_bar}pylex: {problem}", file=sys.stderr)
 
 
 def _parser(command: str) -> argparse.ArgumentParser:
@@ -88,14 +90,19 @@ def _parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
+def set_up_worker() -> None:
+    """Collect garbage seldom: tagging makes many short-lived tuples and next to no cycles."""
+    gc.set_threshold(200_000, 50, 100)
+
+
 def _set_up_process() -> None:
     """Make the settings that a program may make and a library may not."""
     # The arrays are small, so BLAS threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Tagging makes many short-lived tuples and next to no cycles.
-    gc.set_threshold(200_000, 50, 100)
+    set_up_worker()
     # Unwind on `kill` as on Ctrl-C, which removes a partial file and ends the workers.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    warnings.formatwarning = lambda message, *_, **__: f"pylex: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Only a terminal follows the locale: data is always UTF-8.
         encoding = None if sys.stdout.isatty() else "utf-8"

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from pylex.formats.wording import changes, contest, percent, verdict
 from pylex.results import Sentence, Word
 
-# A terminal would obey these rather than show them.
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def table(sentence: Sentence, *, explain: bool = False) -> str:
     """Return the sentence, a line for each word and the verdict, ending in a newline."""
     words = sentence.words
     rows = [(word.text, word.sense.id, percent(word.confidence), word.definition) for word in words]
-    lines = [one_line(sentence.text)]
+    lines = [printable(sentence.text)]
     for word, line in zip(words, _align(rows, "<<><", indent=2), strict=True):
         lines.append(line)
         if explain:
@@ -23,12 +22,12 @@ def table(sentence: Sentence, *, explain: bool = False) -> str:
         lines += ["  links", *_links(sentence)]
     lines.append(f"  {verdict(sentence)}")
     lines += _runners_up(sentence)
-    return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", "\n".join(lines)) + "\n"
+    return "\n".join(lines) + "\n"
 
 
-def one_line(text: str) -> str:
-    """Return the text with each run of white space as one space."""
-    return " ".join(text.split())
+def printable(text: str) -> str:
+    """Return the text on one line, without characters that a terminal would obey."""
+    return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
 
 
 def _reasons(word: Word) -> list[str]:
@@ -40,9 +39,9 @@ def _reasons(word: Word) -> list[str]:
     rows = [
         ("source", "chosen", "runner-up", "words"),
         *((source, str(pro), str(con), words) for source, pro, con, words in contest(word, rival)),
-        ("total", str(word.score), str(rival.score), ""),
+        ("total", str(word.score), str(rival.score), "a tie" * (word.score == rival.score)),
     ]
-    heading = f"      runner-up {rival.sense.id}: {one_line(rival.sense.definition)}"
+    heading = f"      runner-up {printable(rival.sense.id)}: {printable(rival.sense.definition)}"
     return [heading, *_align(rows, "<>><", indent=6)]
 
 
@@ -67,7 +66,7 @@ def _align(rows: Sequence[Sequence[str]], sides: str, *, indent: int) -> list[st
     """Pad the cells into columns, each to the left (<) or right (>), and drop empty columns."""
     columns = []
     for side, column in zip(sides, zip(*rows, strict=True), strict=False):
-        cells = [one_line(cell) for cell in column]
+        cells = [printable(cell) for cell in column]
         if width := max(map(len, cells)):
             columns.append([f"{cell:{side}{width}}" for cell in cells])
     return [(" " * indent + "  ".join(row)).rstrip() for row in zip(*columns, strict=True)]

@@ -1,0 +1,77 @@
+"""Give each content word of a text, some files or standard input its sense.
+
+examples:
+  pylex tag "The bank arranged for an overdraft on my account."
+  pylex tag --explain --chains 3 "We sat on the bank of the river."
+  pylex tag -i articles/ -o senses.jsonl --jobs 4
+  pylex tag -i reviews.csv --column body -o senses.csv --threshold 0.8
+  pylex tag -i parsed.conllu.gz -o senses.conllu.gz
+  pylex tag -i essay.txt -o essay.html --lexicon wordnet --lexicon glossary.csv
+  pylex tag -i ALL.data.xml --format key
+
+exit status:
+  0 all was tagged; 3 some input was reported and the rest tagged; 1 or 2 nothing was
+"""
+
+import argparse
+
+from pylex.cli import constraints, options
+
+KINDS = ("text", "lines", "tokens", "tagged", "csv", "jsonl", "conllu", "xml")
+FORMATS = ("table", "jsonl", "csv", "conllu", "html", "key")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options of `pylex tag`."""
+    parser.usage = "pylex tag [TEXT] [-i FILE]... [-o FILE] [options]"
+    group = parser.add_argument_group("input")
+    group.add_argument("text", nargs="*", metavar="TEXT", help="the text itself")
+    group.add_argument(
+        "-i",
+        "--input",
+        action="extend",
+        nargs="+",
+        metavar="FILE",
+        help="a file (gzipped or not), a folder, or - for standard input; may be repeated",
+    )
+    group.add_argument(
+        "--input-format",
+        choices=KINDS,
+        metavar="KIND",
+        help=f"{', '.join(KINDS)} (default: by the file's name, or else its first lines)",
+    )
+    group.add_argument(
+        "--column", metavar="NAME", help="the CSV column or JSON field to tag (default: text)"
+    )
+    group = parser.add_argument_group("output")
+    group.add_argument("-o", "--output", metavar="FILE", help="write here; gzipped if named .gz")
+    group.add_argument(
+        "-f",
+        "--format",
+        choices=FORMATS,
+        metavar="FORMAT",
+        help=f"{', '.join(FORMATS)} (default: by the output's name, or else table)",
+    )
+    group.add_argument("--explain", action="store_true", help="say why each sense won")
+    group.add_argument(
+        "--chains", type=int, default=1, metavar="K", help="give each sentence's K best chains"
+    )
+    parser.add_argument(
+        "-m",
+        "--method",
+        default="combined",
+        help="combined (the default), contextual, chip, chip-pos, cowie, wilks-stevenson, "
+        "wilks-stevenson-full, lesk or first-sense",
+    )
+    parser.add_argument(
+        "-j", "--jobs", type=int, default=1, metavar="N", help="processes; -1 for one per core"
+    )
+    options.add_tagger_arguments(parser)
+    constraints.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Tag the input and write the output."""
+    from pylex.cli.tagging import tag
+
+    return tag(args)

@@ -1,0 +1,222 @@
+"""What `pylex tag` does: read pieces, have workers tag and write them, and report what failed."""
+
+from __future__ import annotations
+
+import argparse
+import gzip
+import sys
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, count
+from typing import TYPE_CHECKING, TextIO, TypeVar
+
+from pylex import bridge
+from pylex.cli import constraints, options, report, set_up_worker
+from pylex.cli.tag import FORMATS
+from pylex.errors import PylexError
+from pylex.files import decode, replacing
+from pylex.formats import readers
+from pylex.formats.inputs import STDIN, Input, find_inputs, status
+from pylex.formats.pieces import Piece, whole_documents
+from pylex.formats.writers import Writer
+from pylex.parallel import batched, spread
+from pylex.progress import progress
+from pylex.tagger import Tagger
+from pylex.text import passages
+
+if TYPE_CHECKING:
+    from pylex.constraints import Constraint
+
+T = TypeVar("T")
+
+_INCOMPLETE = 3
+_ARGUMENT = "<text>"
+_SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".htm": "html"}
+_MESSAGES = 20
+# Small documents travel together; even an empty one costs about as much as a sentence.
+_BATCH, _OVERHEAD = 20_000, 100
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker needs to turn pieces into output."""
+
+    tagger: Tagger
+    writer: Writer
+    constraints: Sequence[Constraint]
+    chains: int
+
+    def __call__(self, batch: list[Piece]) -> list[str | PylexError]:
+        """Return the output for each piece, or the reason that there is none."""
+        results: list[str | PylexError] = []
+        for piece in batch:
+            try:
+                results.append(self._write(piece))
+            except PylexError as error:
+                bridge.solve([])  # If Prolog itself is at fault, this ends the run.
+                where = "" if piece.document == _ARGUMENT else f"{piece.document}: "
+                results.append(PylexError(f"{where}{error}"))
+        return results
+
+    def _write(self, piece: Piece) -> str:
+        tagger, content, rules = self.tagger, piece.content, self.constraints
+        if isinstance(content, str):
+            read = [tagger.reader.read(text, piece.offset + at) for at, text in passages(content)]
+            sentences = list(tagger.tag_passages(read, constraints=rules, chains=self.chains))
+            return self.writer.write(piece, chain(*read), sentences)
+        # A corpus with targets has already said which words belong together.
+        merge = not any(token.id for tokens in content for token in tokens)
+        result = tagger.tag_tokens(content, constraints=rules, chains=self.chains, merge=merge)
+        needs_tokens = self.writer.format == "conllu" and not piece.lines
+        segments = tagger.reader.given(content) if needs_tokens else []
+        return self.writer.write(piece, segments, result.sentences)
+
+
+class Failures:
+    """Reports and counts what could not be read or tagged."""
+
+    count = 0
+
+    def sift(self, items: Iterable[T | PylexError]) -> Iterator[T]:
+        """Yield the items that are not errors."""
+        for item in items:
+            if not isinstance(item, PylexError):
+                yield item
+                continue
+            self.count += 1
+            if self.count <= _MESSAGES:
+                report(item)
+
+    def status(self, *, written: bool) -> int:
+        """Return the exit status, after saying how many errors went unreported."""
+        if self.count > _MESSAGES:
+            report(f"There were {self.count - _MESSAGES:,} more errors.")
+        return 0 if not self.count else _INCOMPLETE if written else 1
+
+
+def tag(args: argparse.Namespace) -> int:
+    """Run the command and return its exit status."""
+    format = args.format or _SUFFIXES.get(readers.suffix(args.output or ""), "table")
+    _check(args, format)
+    inputs = _inputs(args)
+    _protect(args, inputs)
+    tagger, rules = options.tagger_from(args, args.method), constraints.from_arguments(args)
+
+    failures = Failures()
+    pieces = failures.sift(_pieces(args, inputs, "xml" if format == "key" else args.input_format))
+    if any(rule.spans_document for rule in rules):
+        pieces = whole_documents(pieces)
+    first, pieces = _peek(pieces)
+    lone = _ARGUMENT if args.text else inputs[0].name if len(inputs) == 1 else None
+    writer = Writer(format, args.explain, lone, tuple(first.fields or ()) if first else ())
+    job = Job(tagger, writer, rules, args.chains)
+
+    with closing(_results(job, pieces, inputs, args)) as results:
+        opening, texts = _peek(failures.sift(results))
+        if opening is None and (failures.count or not args.output):
+            return failures.status(written=False)
+        with _output(args.output) as output:
+            for text in chain([writer.head()], texts, [writer.foot()]):
+                output.write(text)
+                output.flush()
+    return failures.status(written=True)
+
+
+def _check(args: argparse.Namespace, format: str) -> None:
+    if args.text and args.input:
+        raise PylexError("Give either a text or -i FILE, not both.")
+    if not (args.text or args.input) and sys.stdin and sys.stdin.isatty():
+        raise PylexError("There is nothing to tag. Give a text or -i FILE; see pylex tag --help.")
+    if args.chains < 1:
+        raise PylexError(f"Ask for at least one chain, not {args.chains}.")
+    if format in ("conllu", "key") and args.explain:
+        raise PylexError(f"Format {format} has no room for --explain. Use table, jsonl or html.")
+    if format in ("conllu", "key", "csv") and args.chains > 1:
+        raise PylexError(f"Format {format} has no room for --chains. Use table, jsonl or html.")
+    if len(args.text) == 1 and "." in args.text[0] and Input(args.text[0]).size is not None:
+        raise PylexError(f"{args.text[0]} is a file. To tag what it holds, put -i before it.")
+
+
+def _inputs(args: argparse.Namespace) -> list[Input]:
+    inputs = []
+    for path in args.input or ([] if args.text else [STDIN]):
+        # In `pylex tag -i . > out`, the shell has made the output before the folder is listed.
+        found = find_inputs(path)
+        inputs += [one for one in found if one.path == path or not one.is_file(status(1))]
+    return inputs
+
+
+def _protect(args: argparse.Namespace, inputs: list[Input]) -> None:
+    """Raise PylexError if the output is a file that this run reads."""
+    settings = [path for path in (*(args.lexicon or ()), args.weights, args.encoder) if path]
+    target = status(args.output if args.output not in (None, STDIN) else 1)
+    for one in chain(inputs, *map(find_inputs, settings)):
+        if one.is_file(target):
+            raise PylexError(f"The output would overwrite the input {one.name}. Choose another.")
+
+
+def _pieces(args: argparse.Namespace, inputs: list[Input], kind: str | None) -> readers.Pieces:
+    if args.text:
+        # Bytes that the locale could not decode come back as they were typed.
+        text = decode(" ".join(args.text).encode(errors="surrogateescape"), "The text")
+        yield from readers.read([text], _ARGUMENT, kind or "text", args.column)
+    for one in inputs:
+        yield from readers.read(one.chunks(), one.name, kind, args.column)
+
+
+def _results(
+    job: Job, pieces: Iterator[Piece], inputs: list[Input], args: argparse.Namespace
+) -> Generator[str | PylexError, None, None]:
+    """Yield each piece's output in order, with a bar unless the output itself is on show."""
+    # Reading runs ahead of tagging, so each batch notes how far it had got.
+    positions: deque[int] = deque()
+
+    def batches() -> Iterator[list[Piece]]:
+        finished = current = 0
+        for batch in batched(pieces, lambda piece: piece.size + _OVERHEAD, _BATCH):
+            while current + 1 < len(inputs) and inputs[current + 1].read:
+                finished, current = finished + inputs[current].read, current + 1
+            positions.append(finished + (inputs[current].read if inputs else 0))
+            yield batch
+
+    sizes = [one.size for one in inputs]
+    total = None if None in sizes else sum(filter(None, sizes)) // 1000
+    on_show = args.output is None and sys.stdout.isatty()
+    kilobytes = iter(count() if on_show else progress(count(), "Tagging (kB)", total=total))
+    done = 0
+    with _workers(args.jobs):
+        for results in spread(job, batches(), args.jobs):
+            yield from results
+            reached = positions.popleft() // 1000
+            while done < reached:
+                done = next(kilobytes)
+
+
+def _workers(jobs: int) -> AbstractContextManager[object]:
+    if jobs == 1:
+        return nullcontext()
+    from joblib import parallel_config
+
+    settings: AbstractContextManager[object] = parallel_config("loky", initializer=set_up_worker)
+    return settings
+
+
+@contextmanager
+def _output(path: str | None) -> Iterator[TextIO]:
+    if path in (None, STDIN):
+        yield sys.stdout
+        return
+    opener = partial(gzip.open, compresslevel=6) if path.lower().endswith(".gz") else open
+    with (
+        replacing(path) as unfinished,
+        opener(unfinished, "wt", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        yield file
+
+
+def _peek(items: Iterator[T]) -> tuple[T | None, Iterator[T]]:
+    first = next(items, None)
+    return first, items if first is None else chain([first], items)

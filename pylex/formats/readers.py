@@ -1,0 +1,169 @@
+"""Cut each kind of input into pieces, without ever holding a whole corpus."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import Any
+
+from pylex.errors import PylexError
+from pylex.formats import conllu
+from pylex.formats.inputs import lines
+from pylex.formats.pieces import Piece, placed
+from pylex.parallel import batched
+from pylex.tagger import PASSAGE_TOKENS
+from pylex.text import Given, passages
+
+MAX_XML = 1 << 27
+
+Pieces = Iterator[Piece | PylexError]
+
+_SUFFIXES = {".txt": "text", ".csv": "csv", ".tsv": "csv", ".conllu": "conllu", ".xml": "xml"}
+_SUFFIXES |= dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl")
+_OPENINGS = {
+    "jsonl": re.compile(r'\s*\{\s*"'),
+    "xml": re.compile(r"\s*<(\?xml|corpus)\b"),
+    "conllu": re.compile(r"\s*(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}"),
+}
+_TAGGED = re.compile(r"(.+)[/_]([^/_]+)")
+
+
+def suffix(name: str) -> str:
+    """Return the ending that says what a file holds.
+
+    >>> suffix("corpus/News.JSONL.gz")
+    '.jsonl'
+    """
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def read(chunks: Iterable[str], name: str, kind: str | None, column: str | None) -> Pieces:
+    """Yield the pieces of one input, and an error in place of whatever cannot be read."""
+    try:
+        chunks = iter(chunks)
+        first = next(chunks, "")
+        chunks = chain([first], chunks)
+        kind = kind or _SUFFIXES.get(suffix(name)) or _recognise(first, column)
+        if not first:
+            return
+        if kind == "text":
+            yield from _text(chunks, name)
+        elif kind == "xml":
+            yield from _xml(chunks, name)
+        elif kind == "csv":
+            yield from _csv(lines(chunks, name), name, column or "text")
+        elif kind == "jsonl":
+            yield from _jsonl(lines(chunks, name), name, column or "text")
+        elif kind == "conllu":
+            yield from conllu.read(lines(chunks, name), name)
+        elif kind == "lines":
+            for number, line in enumerate(lines(chunks, name), 1):
+                yield from _text([line], f"{name}:{number}")
+        else:
+            yield from _split(_tokens(lines(chunks, name), name, tagged=kind == "tagged"), name)
+    except PylexError as error:
+        yield error
+
+
+def _recognise(opening: str, column: str | None) -> str:
+    kinds = (kind for kind, pattern in _OPENINGS.items() if pattern.match(opening))
+    return next(kinds, "csv" if column else "text")
+
+
+def _text(chunks: Iterable[str], name: str) -> Iterator[Piece]:
+    """Yield the passages that the whole text has, whatever its chunks."""
+    rest, base = "", 0
+    for chunk in filter(None, chunks):
+        # The last passage may grow with the next chunk.
+        *settled, (cut, rest) = passages(rest + chunk)
+        yield from (Piece(name, text, base + start == 0, base + start) for start, text in settled)
+        base += cut
+    if rest:
+        yield Piece(name, rest, base == 0, base)
+
+
+def _split(sentences: Iterable[Iterable[Given]], name: str) -> Iterator[Piece]:
+    for index, passage in enumerate(batched(placed(sentences), len, PASSAGE_TOKENS)):
+        yield Piece(name, passage, opens=index == 0)
+
+
+def _tokens(lines: Iterable[str], name: str, *, tagged: bool) -> Iterator[Iterator[Given]]:
+    def given(token: str, line: int) -> Given:
+        if not tagged:
+            return Given(token)
+        if match := _TAGGED.fullmatch(token):
+            return Given(match[1], tag=match[2])
+        raise PylexError(f"{name}, line {line}: {token[:60]!r} has no tag. Write it as word/TAG.")
+
+    for number, line in enumerate(lines, 1):
+        yield iter([given(token, number) for token in line.split()])
+
+
+def _xml(chunks: Iterator[str], name: str) -> Iterator[Piece]:
+    from pylex.corpora import parse_corpus
+
+    text = "".join(next(batched(chunks, len, MAX_XML), []))
+    if any(islice(chunks, 1)):
+        raise PylexError(f"{name} is over the limit of 128 MB for XML. Split it.")
+    for document in parse_corpus(text, name):
+        yield Piece(f"{name}:{document.id}", list(placed(document.sentences)))
+
+
+def _csv(lines: Iterable[str], name: str, column: str) -> Pieces:
+    from pylex.tables import read_table
+
+    table = read_table(lines, name, [[column]])
+    names: list[str] = []
+    for number, heading in enumerate(table.header, 1):
+        names.append(heading if heading and heading not in names else f"{heading}#{number}")
+    key = names[table.column([column]) or 0]
+    for row in table.rows:
+        try:
+            fields = dict(zip(names, table.cells(row), strict=True))
+        except PylexError as error:
+            yield error
+        else:
+            yield from _record(fields.pop(key), f"{name}:{row.line}", fields)
+
+
+def _jsonl(lines: Iterable[str], name: str, column: str) -> Pieces:
+    for number, line in enumerate(lines, 1):
+        if not (line := line.strip("\ufeff \t\r\n")):
+            continue
+        where = f"{name}, line {number}"
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            yield PylexError(f"{where}: expected one whole JSON object, but found {line[:60]!r}.")
+            continue
+        keys = (key for key in fields if key.strip().lower() == column.lower())
+        if (key := column if column in fields else next(keys, None)) is None:
+            yield PylexError(
+                f"{where} has no field {column!r}. Choose from {list(fields)[:20]} with --column."
+            )
+        elif (value := _content(fields.pop(key))) is None:
+            yield PylexError(f"{where}: {key!r} is not text, a list of words or a list of those.")
+        else:
+            yield from _record(value, f"{name}:{number}", fields)
+
+
+def _content(value: Any) -> str | list[list[Given]] | None:
+    """Return a JSON value as text or as split sentences, or None if it is neither."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if not isinstance(value, list):
+        return None
+    sentences = value if all(isinstance(item, list) for item in value) else [value]
+    if not all(isinstance(word, str) for words in sentences for word in words):
+        return None
+    return [[Given(word) for word in words if word.strip()] for words in sentences]
+
+
+def _record(content: str | list[list[Given]], name: str, fields: Mapping[str, Any]) -> Pieces:
+    """Yield a row's pieces: at least one, so that a row without text keeps its other fields."""
+    pieces = list(_text([content], name) if isinstance(content, str) else _split(content, name))
+    for piece in pieces or [Piece(name, "")]:
+        yield piece._replace(fields=fields)

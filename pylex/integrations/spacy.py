@@ -1,0 +1,112 @@
+"""A spaCy component: `nlp.add_pipe("pylex")`.
+
+Results are kept in `doc.spans["pylex"]`, which spaCy serialises with the document.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from spacy.language import Language
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc, Span, SpanGroup, Token
+
+import pylex
+
+if TYPE_CHECKING:
+    from pylex.text import Given
+
+KEY = "pylex"
+
+
+class Annotation(NamedTuple):
+    """The value of `token._.pylex` and `span._.pylex`."""
+
+    sense: str
+    lemma: str
+    pos: str | None
+    definition: str
+    supersense: str | None
+    confidence: float | None
+
+
+class Component:
+    """Gives a document's words their senses, using whatever tags and lemmas it has."""
+
+    def __init__(self, tagger: "pylex.Tagger") -> None:
+        self.tagger = tagger
+
+    def __call__(self, doc: Doc) -> Doc:
+        """Fill `doc.spans["pylex"]` with a span for each word or multiword."""
+        spans, annotations = [], {}
+        for word in self.tagger.tag_tokens(_sentences(doc), merge=True).words:
+            sense = word.sense
+            span = doc.char_span(
+                word.start, word.end, sense.supersense or sense.pos or "", sense.id
+            )
+            if span is not None:
+                spans.append(span)
+                facts = [sense.id, sense.lemma, sense.pos, sense.definition, sense.supersense]
+                annotations |= {str(token.idx): [*facts, word.confidence] for token in span}
+        doc.spans[KEY] = SpanGroup(doc, name=KEY, spans=spans, attrs=annotations)
+        return doc
+
+
+@Language.factory(KEY, assigns=["doc.spans"])
+def make_component(
+    nlp: Language,
+    name: str,
+    method: str = "combined",
+    lexicon: str | list[str] = "wordnet",
+    language: str | None = None,
+    without: list[str] | None = None,
+    weights: str | None = None,
+    encoder: str | None = None,
+    threshold: float = 0.0,
+) -> Component:
+    """Make the component; its settings are those of Tagger."""
+    return Component(
+        pylex.Tagger(
+            method,
+            lexicon=lexicon,
+            language=language,
+            without=without or (),
+            weights=weights,
+            encoder=encoder,
+            threshold=threshold,
+        )
+    )
+
+
+def _sentences(doc: Doc) -> Iterator[list["Given"]]:
+    """Yield spaCy's sentences, or else guess them; a blank line ends one too."""
+    from pylex.text import Given
+
+    if doc.has_annotation("SENT_START"):
+        starts = [token.is_sent_start for token in doc]
+    else:
+        [starts] = Sentencizer().predict([doc])
+    sentence: list[Given] = []
+    for token, starts_one in zip(doc, starts, strict=True):
+        if sentence and (starts_one or token.text.count("\n") > 1):
+            yield sentence
+            sentence = []
+        if not token.is_space:
+            tag = token.pos_ or token.tag_ or None
+            sentence.append(Given(token.text, token.lemma_ or None, tag, token.idx))
+    if sentence:
+        yield sentence
+
+
+def _of_token(token: Token) -> Annotation | None:
+    group = token.doc.spans.get(KEY)
+    facts = group.attrs.get(str(token.idx)) if group else None
+    return Annotation(*facts) if facts else None
+
+
+def _of_span(span: Span) -> Annotation | None:
+    found = {_of_token(token) for token in span}
+    return found.pop() if len(found) == 1 else None
+
+
+Token.set_extension(KEY, getter=_of_token, force=True)
+Span.set_extension(KEY, getter=_of_span, force=True)
