@@ -70,11 +70,8 @@ class Problems:
 
         overlaps: list[list[Any]] = [[] for _ in scores]
         repeats: list[list[Any]] = [[] for _ in scores]
-        for _, (weights, domains) in self._evidence.overlaps:
-            senses = [self._evidence.passage.senses[c] for c in self.sent.tolist()]
-            stems = self._nested(
-                [[*sense.stems, *(f"<{d}>" for d in sense.domains if domains)] for sense in senses]
-            )
+        for _, (every, weights) in self._evidence.overlaps:
+            stems = self._nested([list(every[c]) for c in self.sent.tolist()])
             if weights is None:
                 for found, words_stems in zip(overlaps, stems, strict=True):
                     found.append((1, 0, words_stems))

@@ -10,6 +10,7 @@ import numpy as np
 
 if TYPE_CHECKING:
     from pylex.lexicons.sense import Sense
+    from pylex.model import Model
     from pylex.passage import Floats, Ints, Passage
     from pylex.text.tokens import Segment, Token
 
@@ -44,9 +45,9 @@ class Overlap(NamedTuple):
     for each candidate, a stem earns the weights of the senses that hold it, less the largest.
     """
 
+    stems: Sequence[Sequence[str]]
+    """Each candidate's stems, without repeats."""
     weights: Sequence[int] | None = None
-    domains: bool = False
-    """Whether a subject code counts as one more stem."""
 
 
 Finding = Points | Pairs | Cues | Overlap
@@ -62,8 +63,9 @@ class Source:
     """
 
     name = "source"
-    late = False
-    """A late source runs after the others, and may read `Passage.belief`."""
+
+    def prepare(self, model: Model) -> None:
+        """Raise PylexError if the source cannot run; called when a Tagger is made."""
 
     def score(self, sense: Sense, token: Token, sentence: Segment) -> float:
         """Return the points for a token's taking this sense, or minus infinity to rule it out."""
@@ -91,6 +93,10 @@ class Source:
             ]
             lefts, rights, values = np.array(cells, float).reshape(-1, 3).T
             yield Pairs("link", lefts.astype(int), rights.astype(int), values)
+
+    def late_findings(self, passage: Passage) -> Iterator[Finding]:
+        """Yield the evidence that needs `Passage.belief`, after all sources' `findings`."""
+        yield from ()
 
 
 Weights = Mapping[str, Mapping[str, Sequence[float]]]

@@ -18,7 +18,7 @@ class SharedStems(Source):
     name = "overlap"
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        yield Overlap()
+        yield Overlap([sense.stems for sense in passage.senses])
 
 
 class Repeats(Source):
@@ -26,8 +26,15 @@ class Repeats(Source):
 
     name = "repeats"
 
+    def __init__(self, *, domains: bool = True) -> None:
+        self._domains = domains
+
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        yield Overlap([1] * len(passage), domains=True)
+        stems = [
+            (*sense.stems, *(f"<{domain}>" for domain in sense.domains if self._domains))
+            for sense in passage.senses
+        ]
+        yield Overlap(stems, [1] * len(stems))
 
 
 class NormalisedRepeats(Source):
@@ -36,7 +43,8 @@ class NormalisedRepeats(Source):
     name = "normalised-repeats"
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        yield Overlap([round(_WHOLE / max(len(sense.stems), 1)) for sense in passage.senses])
+        stems = [sense.stems for sense in passage.senses]
+        yield Overlap(stems, [round(_WHOLE / max(len(own), 1)) for own in stems])
 
 
 class Lesk(Source):
