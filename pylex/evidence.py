@@ -50,12 +50,10 @@ class Evidence:
         if not len(passage):
             return
         for source in sources:
-            if not source.late:
-                self._add(source.name, source.findings(passage))
-        if late := [source for source in sources if source.late]:
-            passage.belief = passage.softmax(np.where(self.allowed, self.total() / POINTS, -np.inf))
-        for source in late:
             self._add(source.name, source.findings(passage))
+        passage.belief = passage.softmax(np.where(self.allowed, self.total() / POINTS, -np.inf))
+        for source in sources:
+            self._add(source.name, source.late_findings(passage))
 
     def total(self) -> Ints:
         """Return each candidate's points from all sources, without those for pairs."""

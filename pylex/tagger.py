@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 import pylex
 from pylex import verdict
@@ -79,9 +80,11 @@ class Tagger:
         self.threshold, self.seed = threshold, seed
         files = [*(LEXICON / name for name in method.trained), *([weights] if weights else [])]
         self.model, self.weights = _trained(
-            method.name, self.lexicon, tuple(map(_version, files)), encoder
+            method.name, self.lexicon, tuple(map(_version, files)), str(encoder or "")
         )
-        self._options = {
+        for source in self.sources:
+            source.prepare(self.model)
+        self._options: dict[str, Any] = {
             "weights": weights,
             "encoder": encoder,
             "threshold": threshold,
@@ -101,7 +104,7 @@ class Tagger:
             "method": self.method.name,
             "sources": "+".join(source.name for source in self.sources),
             "solver": self.method.solver,
-            "lexicon": f"{self.lexicon.name}.{self.lexicon.fingerprint[:8]}",
+            "lexicon": f"{self.lexicon.name}.{crc32(self.lexicon.fingerprint.encode()):08x}",
             "weights": self.model.fingerprint or "none",
             "threshold": self.threshold,
             "seed": self.seed,
@@ -208,7 +211,7 @@ def _reader(lexicon: Lexicon, name: str) -> Reader:
 
 @lru_cache(maxsize=16)
 def _trained(
-    method: str, lexicon: Lexicon, files: tuple[tuple[Path, object], ...], encoder: StrPath | None
+    method: str, lexicon: Lexicon, files: tuple[tuple[Path, object], ...], encoder: str
 ) -> tuple[Model, Weights]:
     model = load_model(
         [path for path, _ in files], {"chosen_encoder": encoder} if encoder else None

@@ -28,8 +28,8 @@ class Verdict:
     def __init__(self, solved: Solved, *, calibrated: bool) -> None:
         evidence, problems, solutions = solved
         passage, best = evidence.passage, [found[0] for found in solutions]
-        self._senses, self._first = passage.senses, passage.first
-        self.texts = [token.text for token in passage.tokens]
+        self._senses, self._first, self._token = passage.senses, passage.first, passage.token
+        self._texts = [token.text for token in passage.tokens]
         self._points = dict(evidence.points)
         self._cues = {source: list(cues) for source, cues in evidence.cues.items()}
         self.chosen = problems.chosen(best)
@@ -76,9 +76,10 @@ class Verdict:
 
     def _responsible(self, source: str, candidate: int) -> tuple[str, ...]:
         words = dict.fromkeys(
-            self.texts[token]
+            self._texts[token]
             for cues in self._cues.get(source, ())
             for token in cues.tokens[cues.candidates == candidate]
+            if token != self._token[candidate]
         )
         return tuple(words)[:_MOST_CUES]
 
@@ -157,7 +158,11 @@ def sentences(solved: Solved, *, calibrated: bool, threshold: float) -> Iterator
             best.optimal,
             count,
             bool(links) or any(points),
-            tuple(Link(at[i], at[j], *why) for i, j, *why in links if i in at and j in at),
+            tuple(
+                Link(at[i], at[j], source, earned, stems)
+                for i, j, source, earned, stems in links
+                if i in at and j in at
+            ),
             tuple(
                 Chain(
                     tuple(senses[chain[w]] for w in shown),

@@ -39,16 +39,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def from_arguments(args: argparse.Namespace) -> list[Constraint]:
     """Return the constraints that the options state. Raises ConstraintError for a malformed one."""
     constraints: list[Constraint] = []
-    for kind, values in (("Pin", args.pin), ("Forbid", args.forbid)):
+    for kind, values in ((pylex.Pin, args.pin), (pylex.Forbid, args.forbid)):
         for value in values:
             name, _, sense = map(str.strip, value.partition("="))
             if not (name and sense):
                 raise ConstraintError(
-                    f"--{kind.lower()} takes WORD=SENSE, such as bank=bank%1:14:00::, not "
+                    f"--{kind.__name__.lower()} takes WORD=SENSE, such as bank=bank%1:14:00::, not "
                     f"{value!r}. 'pylex senses WORD' lists the ids."
                 )
             word, numbers = _occurrences(name)
-            constraints += [getattr(pylex, kind)(word, sense, at) for at in numbers or [None]]
+            constraints += [kind(word, sense, at) for at in numbers] or [kind(word, sense)]
     constraints += [pylex.Same(*_occurrences(value)) for value in args.same]
     if args.domain:
         constraints.append(pylex.Domain(*args.domain, strict=args.strict_domain))
