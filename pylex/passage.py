@@ -35,7 +35,7 @@ class Passage:
     """
 
     belief: Floats
-    """For late sources: each candidate's probability on the early sources' evidence."""
+    """For late findings: each candidate's probability on the evidence so far."""
 
     def __init__(
         self,

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
+from pylex.lexicons import Lexicon
 from pylex.passage import UNMARKED, Passage
 from pylex.sources import Cues, Finding, Overlap, Points, Source
 
@@ -31,8 +33,8 @@ class Repeats(Source):
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         stems = [
-            (*sense.stems, *(f"<{domain}>" for domain in sense.domains if self._domains))
-            for sense in passage.senses
+            (*own, *(f"<{domain}>" for domain in sense.domains if self._domains))
+            for sense, own in zip(passage.senses, _definitions(passage), strict=True)
         ]
         yield Overlap(stems, [1] * len(stems))
 
@@ -43,7 +45,7 @@ class NormalisedRepeats(Source):
     name = "normalised-repeats"
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        stems = [sense.stems for sense in passage.senses]
+        stems = _definitions(passage)
         yield Overlap(stems, [round(_WHOLE / max(len(own), 1)) for own in stems])
 
 
@@ -53,17 +55,17 @@ class Lesk(Source):
     name = "lesk"
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        values = np.zeros(len(passage))
+        definitions, values = _definitions(passage), np.zeros(len(passage))
         cues = []
         for words in passage.sentences():
             bags = {
-                word: {stem for c in passage.candidates(word) for stem in passage.senses[c].stems}
+                word: {stem for c in passage.candidates(word) for stem in definitions[c]}
                 for word in words
             }
             holders = Counter(stem for bag in bags.values() for stem in bag)
             for word in words:
                 for c in passage.candidates(word):
-                    if stems := [stem for stem in passage.senses[c].stems if holders[stem] > 1]:
+                    if stems := [stem for stem in definitions[c] if holders[stem] > 1]:
                         values[c] = sum(holders[stem] - 1 for stem in stems)
                         others = (w for w in words if w != word and not bags[w].isdisjoint(stems))
                         cues += [(c, passage.places[other]) for other in others]
@@ -72,7 +74,7 @@ class Lesk(Source):
 
 
 class TagFilter(Source):
-    """Rules out the senses whose part of speech is not the tagger's."""
+    """Rules out the senses whose part of speech is not the tagger's, unless that leaves none."""
 
     name = "tag-filter"
 
@@ -88,3 +90,13 @@ class LikeliestReading(Source):
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         yield Points("fits", np.where(passage.fit == passage.best(passage.fit), 0, -np.inf))
+
+
+def _definitions(passage: Passage) -> list[tuple[str, ...]]:
+    """Return each candidate's stems without the headword, which only the 1993 paper adds."""
+    return [_stems(passage.lexicon, sense.definition) for sense in passage.senses]
+
+
+@lru_cache(maxsize=1 << 16)
+def _stems(lexicon: Lexicon, definition: str) -> tuple[str, ...]:
+    return lexicon.stems(definition)

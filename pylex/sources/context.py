@@ -1,0 +1,61 @@
+"""The words around a word, as several sources want them."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pylex.sources.graph import terms
+from pylex.sources.tables import Hashes, hashed, hashes
+
+if TYPE_CHECKING:
+    from pylex.lexicons import Lexicon
+    from pylex.passage import Bools, Ints, Passage
+
+# A sense less likely than this on its own evidence earns no points in pairs.
+_PLAUSIBLE = 0.05
+
+
+class Context:
+    """A passage's content words, numbered in order, whether or not the lexicon has them."""
+
+    def __init__(self, passage: Passage) -> None:
+        tokens = passage.tokens
+        content = np.array([token.content for token in tokens], bool)
+        content[passage.places] = True
+        self.places: Ints = np.flatnonzero(content)
+        """Each content word's token."""
+        self.at: Ints = self.places.searchsorted(passage.token)
+        """Each candidate's content word."""
+        self.sentence: Ints = passage.sentence[self.places]
+        self.lemmas: Hashes = passage.shared(spellings)[self.places]
+        found = [_terms(passage.lexicon, tokens[place].lemma) for place in self.places.tolist()]
+        self.terms: Hashes = np.array([term for word in found for term in word], np.uint32)
+        """The terms of all the content words, in order."""
+        self.owners: Ints = np.repeat(np.arange(len(found)), list(map(len, found)))
+        """Each term's content word."""
+
+
+def spellings(passage: Passage) -> Hashes:
+    """Return a number for each token: its lemma's, or for a function word its own."""
+    return hashes(t.lemma if t.content or t.id else t.text.lower() for t in passage.tokens)
+
+
+def shifted(passage: Passage, values: Ints, offset: int, outside: int = 0) -> Ints:
+    """Return, for each word, the value of the token `offset` on from it in its sentence."""
+    places = passage.places + offset
+    inside = np.clip(places, 0, len(values) - 1)
+    same = (inside == places) & (passage.sentence[inside] == passage.sentence[passage.places])
+    return np.where(same, values[inside], outside)
+
+
+def plausible(passage: Passage) -> Bools:
+    """Return the candidates that are still in the running after the early sources."""
+    return np.asarray(passage.belief >= np.minimum(_PLAUSIBLE, passage.best(passage.belief)))
+
+
+@lru_cache(maxsize=1 << 15)
+def _terms(lexicon: Lexicon, lemma: str) -> tuple[int, ...]:
+    return tuple(map(hashed, terms(lexicon, lemma)))

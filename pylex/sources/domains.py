@@ -1,0 +1,87 @@
+"""Subject codes, and closeness in the dictionary's hierarchy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pylex.cache import Arrays
+from pylex.passage import Passage
+from pylex.sources import Cues, Finding, Pairs, Points, Source
+from pylex.sources.context import Context, plausible
+from pylex.sources.graph import Graph
+from pylex.sources.syntax import word_arcs
+from pylex.sources.tables import gather, hashed
+
+if TYPE_CHECKING:
+    from pylex.lexicons import Lexicon
+
+_GENERATIONS = 4
+
+
+class Domains(Source):
+    """Prefers senses on the subject that the other words are on, and near them in kind."""
+
+    name = "domains"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        yield Points("specialist", (passage.shared(_subjects) != 0) * 1.0)
+
+    def late_findings(self, passage: Passage) -> Iterator[Finding]:
+        subjects = passage.shared(_subjects)
+        marked = np.flatnonzero(subjects)
+        context = passage.shared(Context)
+        at, belief = context.at[marked], passage.belief[marked]
+        subject = np.unique(subjects[marked], return_inverse=True)[1]
+        for feature, scope in (("passage", 0), ("sentence", context.sentence[at])):
+            group = np.unique(scope * len(marked) + subject, return_inverse=True)[1]
+            same_word = np.unique(group << 32 | context.lemmas[at], return_inverse=True)[1]
+            others = np.bincount(group, belief)[group] - np.bincount(same_word, belief)[same_word]
+            yield Points(
+                f"subject of {feature}", np.bincount(marked, np.log1p(others), len(passage))
+            )
+        # The witness for a subject is the word of the sentence that is surest to be on it.
+        order = np.lexsort((-belief, group))
+        witness = passage.token[marked[order[group[order].searchsorted(group)]]]
+        apart = witness != passage.token[marked]
+        yield Cues(marked[apart], witness[apart])
+
+        _, heads, dependents = passage.shared(word_arcs)
+        _, left, right = passage.cells(heads, dependents, passage.shared(plausible))
+        yield Pairs(
+            "same subject",
+            left,
+            right,
+            (subjects[left] == subjects[right]) * 1.0 * (subjects[left] != 0),
+        )
+        lines = gather(passage, _kinds, "ancestors")
+        meet = (lines[left, :, None] == lines[right, None, :]).reshape(-1, _GENERATIONS**2)
+        nodes_between = np.add.outer(*[np.arange(_GENERATIONS)] * 2).ravel()
+        yield Pairs("close in hierarchy", left, right, (meet / (1 + nodes_between)).max(1))
+
+
+def _subjects(passage: Passage) -> np.ndarray:
+    return gather(passage, _kinds, "subject")
+
+
+def _kinds(lexicon: Lexicon) -> Arrays:
+    """Return each concept's line of hypernyms, and its subject: its own, or the nearest above."""
+    graph = Graph(lexicon)
+    subject = np.zeros(len(graph.keys), np.uint32)
+    subjects = {}
+    for concept, sense in zip(graph.index, lexicon, strict=True):
+        if sense.domains:
+            subject[concept] = hashed(sense.domains[0].lower())
+            subjects |= {
+                hashed(to): subject[concept] for kind, to in sense.relations if kind == "domain"
+            }
+    # A subject is on itself: "music" counts for the senses marked as music.
+    itself = np.array([subjects.get(key, 0) for key in graph.keys.tolist()], np.uint32)
+    subject = np.where(subject, subject, itself)
+    line = [np.arange(len(subject))]
+    for _ in range(_GENERATIONS - 1):
+        line.append(graph.parents[line[-1]])
+        subject = np.where(subject, subject, subject[graph.parents])
+    return {"index": graph.index, "subject": subject, "ancestors": graph.keys[np.stack(line, 1)]}

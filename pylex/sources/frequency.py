@@ -1,0 +1,52 @@
+"""How common a sense is: the dictionary's counts if it has them, and its order of senses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pylex.cache import Arrays
+from pylex.passage import Floats, Ints, Passage
+from pylex.sources import Finding, Points, Source
+from pylex.sources.graph import Graph
+from pylex.sources.tables import gather
+
+if TYPE_CHECKING:
+    from pylex.lexicons import Lexicon
+
+
+class Frequency(Source):
+    """Prefers the senses that were counted more often, or that the dictionary lists first."""
+
+    name = "frequency"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        own, synonyms, rank = self.counts(passage)
+        reading = passage.reading
+        total = np.bincount(reading, own)[reading]
+        share = log_share(passage, own, rank)
+        yield Points("share", share)
+        yield Points("share of few", share / (1 + total / 8))
+        yield Points("order", -np.log1p(rank))
+        yield Points("first", (rank == 0) * 1.0)
+        yield Points("never counted", (own == 0) * np.log1p(total))
+        yield Points("synonyms", np.log1p(synonyms) / np.sqrt(1 + own))
+        yield Points("lemma", np.log1p(total))
+
+    def counts(self, passage: Passage) -> tuple[Floats, Floats, Ints]:
+        """Return each candidate's count, its synonyms' count, and its place in the order."""
+        return gather(passage, _counts, "own"), gather(passage, _counts, "synonyms"), passage.rank
+
+
+def log_share(passage: Passage, counts: Floats, rank: Ints) -> Floats:
+    """Return the log of each candidate's share of its reading, smoothed by the order of senses."""
+    smoothed = counts + 1 / np.sqrt(rank + 1)
+    return np.log(smoothed / np.bincount(passage.reading, smoothed)[passage.reading])
+
+
+def _counts(lexicon: Lexicon) -> Arrays:
+    own = np.array([sense.frequency or 0 for sense in lexicon], np.float32)
+    index = Graph(lexicon).index
+    return {"own": own, "synonyms": (np.bincount(index, own)[index] - own).astype(np.float32)}

@@ -1,0 +1,50 @@
+"""Weights learned from a labelled corpus, found by the hash of what they are about."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pylex.cache import Arrays
+from pylex.sources.graph import Graph
+from pylex.sources.tables import Hashes, gather, hashes, mixed
+
+if TYPE_CHECKING:
+    from pylex.lexicons import Lexicon
+    from pylex.passage import Ints, Passage
+
+SLOTS = 1 << 24
+STEPS = 24
+"""A stored weight counts this many steps to one unit of log odds."""
+
+# What was learned about a sense also counts, more and more vaguely, for those like it.
+SENSE, CONCEPT, PARENT, CLASS = range(4)
+
+
+def levels(passage: Passage) -> Hashes:
+    """Return, for each candidate, the hashes of its sense, concept, hypernym and supersense."""
+    return gather(passage, _levels, "levels")
+
+
+def slots(keys: Hashes) -> Ints:
+    """Return where the keys' weights are stored."""
+    return np.asarray(keys >> 8)
+
+
+def trained(passage: Passage, table: str) -> bool:
+    """Say whether the model has this table, and learned it for the passage's lexicon."""
+    return table in passage.model.arrays and passage.shared(_known)
+
+
+def _known(passage: Passage) -> bool:
+    return passage.model.knows(passage.lexicon)
+
+
+def _levels(lexicon: Lexicon) -> Arrays:
+    graph = Graph(lexicon)
+    names = [(s.lemma, f"{s.supersense or s.pos} {s.headword[:1].isupper()}") for s in lexicon]
+    lemmas, classes = map(hashes, zip(*names, strict=True))
+    concept, parent = graph.keys[graph.index], graph.keys[graph.parents[graph.index]]
+    columns = mixed(concept, lemmas), mixed(concept), mixed(parent, PARENT), mixed(classes)
+    return {"levels": np.stack(columns, 1)}

@@ -1,0 +1,48 @@
+"""Part of speech as points, so that other evidence can overrule the tagger."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pylex.cache import Arrays
+from pylex.passage import Passage
+from pylex.sources import Finding, Points, Source
+from pylex.sources.context import shifted
+from pylex.sources.tables import gather
+from pylex.text.tokens import WORD_CLASSES
+
+if TYPE_CHECKING:
+    from pylex.lexicons import Lexicon
+
+_UNLIKELY = -12.0
+_PUNCTUATION = WORD_CLASSES.index("punctuation")
+
+
+class PartOfSpeech(Source):
+    """The tagger's odds for each reading, and capitals as the mark of a proper noun."""
+
+    name = "part-of-speech"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        fit = passage.fit
+        yield Points("fit", np.where(fit == -np.inf, fit, np.maximum(fit, _UNLIKELY)))
+        yield Points("class", np.ones(len(passage)))
+
+        proper = gather(passage, _capitals, "proper").astype(float)
+        capital = np.array([token.text[:1].isupper() for token in passage.tokens])
+        # Capitals say little at the start of a sentence, or in a headline.
+        opens = shifted(passage, passage.classes, -1, _PUNCTUATION) == _PUNCTUATION
+        sentence = passage.sentence[passage.places]
+        share = np.bincount(sentence, capital[passage.places]) / np.bincount(sentence).clip(1)
+        forced = (opens | (share[sentence] > 0.75))[passage.word]
+        written = capital[passage.token]
+        yield Points("capital", proper * (written & ~forced))
+        yield Points("forced capital", proper * (written & forced))
+        yield Points("no capital", proper * ~written)
+
+
+def _capitals(lexicon: Lexicon) -> Arrays:
+    return {"proper": np.array([sense.headword[:1].isupper() for sense in lexicon])}

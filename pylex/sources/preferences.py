@@ -1,0 +1,80 @@
+"""Selectional preferences: what verbs want of their arguments, and adjectives of their nouns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pylex.cache import Arrays
+from pylex.passage import Ints, Passage
+from pylex.sources import Finding, Pairs, Source, learned
+from pylex.sources.context import plausible
+from pylex.sources.learned import CLASS, CONCEPT, PARENT, SENSE
+from pylex.sources.syntax import OBJECT, PASSIVE, SUBJECT, word_arcs
+from pylex.sources.tables import gather, mixed
+
+if TYPE_CHECKING:
+    from pylex.lexicons import Lexicon
+
+_SOMEBODY, _SOMETHING = 1, 2
+_ANIMATE = {"noun.person": _SOMEBODY, "noun.group": 3, "noun.animal": 3, "noun.Tops": 3}
+# The levels at which the senses of a head and its dependent are paired.
+_HEADS, _DEPENDENTS = np.transpose(
+    [(SENSE, CLASS), (CLASS, SENSE), (CLASS, CLASS), (CONCEPT, PARENT), (PARENT, CONCEPT),
+     (PARENT, CLASS), (CLASS, PARENT)]
+)  # fmt: skip
+
+
+class Preferences(Source):
+    """Points for the senses of a head and its dependent going together."""
+
+    name = "preferences"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        yield from ()
+
+    def late_findings(self, passage: Passage) -> Iterator[Finding]:
+        kinds, heads, dependents = passage.shared(word_arcs)
+        link, head, dependent = passage.cells(heads, dependents, passage.shared(plausible))
+        kind = kinds[link]
+        subjects, objects, animacy = gather(passage, _animacy, "kinds").T
+        for feature, wants, bound in (
+            ("wrong subject", subjects, kind == SUBJECT),
+            ("wrong object", objects, (kind == OBJECT) | (kind == PASSIVE)),
+        ):
+            known = bound & (wants[head] != 0) & (animacy[dependent] != 0)
+            yield Pairs(
+                feature, head, dependent, (known & (wants[head] & animacy[dependent] == 0)) * 1.0
+            )
+        if learned.trained(passage, "preferences.weights"):
+            weights = passage.model.arrays["preferences.weights"][
+                slots(passage, kind, head, dependent)
+            ]
+            yield Pairs("seen together", head, dependent, weights.sum(1) / learned.STEPS)
+
+
+def slots(passage: Passage, kind: Ints, head: Ints, dependent: Ints) -> Ints:
+    """Return the slots of the weights for pairs of candidates in a relation."""
+    levels = passage.shared(learned.levels)
+    kind = np.where(kind == PASSIVE, OBJECT, kind)[:, None]
+    return learned.slots(mixed(kind, levels[head][:, _HEADS], levels[dependent][:, _DEPENDENTS]))
+
+
+def _animacy(lexicon: Lexicon) -> Arrays:
+    """Return whether a verb's subject and object, and a noun, are somebody or something."""
+    rows = []
+    for sense in lexicon:
+        subject = object_ = 0
+        for frame in sense.frames:
+            subject |= (
+                frame.startswith("Somebody ") * _SOMEBODY
+                | frame.startswith("Something") * _SOMETHING
+            )
+            object_ |= ("----s somebody" in frame) * _SOMEBODY | (
+                "----s something" in frame
+            ) * _SOMETHING
+        noun = sense.pos == "noun" and sense.supersense is not None
+        rows.append((subject, object_, noun * _ANIMATE.get(sense.supersense or "", _SOMETHING)))
+    return {"kinds": np.array(rows, np.uint8)}

@@ -1,0 +1,123 @@
+"""The collocates that a dictionary itself gives: its examples' neighbours, and verb frames."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pylex.cache import Arrays
+from pylex.lexicons import Lexicon, Sense, fold
+from pylex.passage import VERB, Passage
+from pylex.sources import Cues, Finding, Points
+from pylex.sources.context import shifted
+from pylex.sources.syntax import letters
+from pylex.sources.tables import gather, hashed, hashes, padded
+
+if TYPE_CHECKING:
+    from pylex.passage import Ints
+
+_WIDTH = 8
+_WORD = re.compile(r"[^\W_]+|[^\w\s'-]")
+_SIDES = {"before": -1, "after": 1}
+
+# What can follow a verb: as WordNet's frames put it, and in the letters of `syntax`.
+_COMPLEMENTS = {
+    "clause": (r"CLAUSE", r"w|[D9J]*[NO]+[aR]*[VB]"),
+    "infinitive": (r"INFINITIVE", r"(?:[D9J]*[NO]+)?tR?[VB]"),
+    "gerund": (r"VERB-ing|V-ing", r"G"),
+    "object": (r"----s (?:some|his)", r"T?[D9JR]*[NO]"),
+    "adjective": (r"Adjective", r"R?J"),
+    "preposition": (r"(?:----s|----ing) (?:PP|to s|on s)", r"R?[PtT]"),
+    "nothing": (r"(?:----s|----ing)$", r""),
+}
+_FRAMES = [re.compile(frame) for frame, _ in _COMPLEMENTS.values()]
+_FOLLOWS = re.compile("|".join(f"({pattern})" for _, pattern in _COMPLEMENTS.values()))
+_PASSIVE = re.compile(r"(?:(?<=B)|(?<=BR))V")
+_OBJECT = list(_COMPLEMENTS).index("object")
+
+
+def findings(passage: Passage) -> Iterator[Finding]:
+    """Yield the points for neighbours seen in examples, and for complements that frames allow."""
+    words = hashes(token.text.lower() for token in passage.tokens)
+    rare = np.array([token.content for token in passage.tokens])
+    for side, offset in _SIDES.items():
+        neighbours = shifted(passage, words, offset, 1)[passage.word]
+        seen = np.zeros(len(passage), bool)
+        seen[np.flatnonzero(gather(passage, _usage, side) == neighbours[:, None]) // _WIDTH] = True
+        content = shifted(passage, rare, offset)[passage.word] != 0
+        yield Points(f"word {side} in example", (seen & content) * 1.0)
+        yield Points(f"particle {side} in example", (seen & ~content) * 1.0)
+        yield Cues(np.flatnonzero(seen), passage.token[seen] + offset)
+    yield Points("examples", np.log1p(gather(passage, _usage, "examples"), dtype=float))
+
+    frames = gather(passage, _usage, "frames")
+    complement = _complements(passage)[passage.word]
+    unframed = (frames != 0) & (frames >> complement & 1 == 0)
+    for number, name in enumerate(_COMPLEMENTS):
+        yield Points(f"no frame for {name}", (unframed & (complement == number)) * 1.0)
+
+
+def _complements(passage: Passage) -> Ints:
+    text = passage.shared(letters)
+    ends = passage.sentence.searchsorted(passage.sentence, "right").tolist()
+    found = np.zeros(len(passage.places), int)
+    verbs = np.flatnonzero(np.logical_or.reduceat(passage.pos == VERB, passage.first[:-1]))
+    found[verbs] = [
+        _OBJECT if _PASSIVE.match(text, place) else _complement(text[place + 1 : ends[place]][:6])
+        for place in passage.places[verbs].tolist()
+    ]
+    return found
+
+
+@lru_cache(maxsize=1 << 14)
+def _complement(following: str) -> int:
+    match = _FOLLOWS.match(following)
+    return (match and match.lastindex or len(_COMPLEMENTS)) - 1
+
+
+def _neighbours(lexicon: Lexicon, sense: Sense, lemmas: set[str]) -> tuple[list[int], list[int]]:
+    """Return the words before and after the sense, or a synonym, in its examples and frames."""
+    before, after = {}, {}
+    for example in sense.examples:
+        words = ["", *_WORD.findall(example.lower()), ""]
+        for place, word in enumerate(words[1:-1], 1):
+            if any(lemma in lemmas for lemma, _ in lexicon.roots(fold(word))):
+                before[words[place - 1]] = after[words[place + 1]] = None
+    for frame in sense.frames:
+        after |= dict.fromkeys(
+            re.findall(r"(?:^|----s |\()(to|on|for|with|from|of|at|in)\b", frame)
+        )
+    return [hashed(word) for word in before if word], [hashed(word) for word in after if word]
+
+
+def _usage(lexicon: Lexicon) -> Arrays:
+    synonyms: dict[str, set[str]] = {}
+    for sense in lexicon:
+        if sense.examples:
+            synonyms.setdefault(sense.concept, set()).add(sense.lemma)
+    known: dict[tuple[str, tuple[str, ...]], tuple[list[int], list[int]]] = {}
+    rows = []
+    for sense in lexicon:
+        sides: tuple[list[int], list[int]] = [], []
+        if sense.examples or sense.frames:
+            if (key := (sense.concept, sense.frames)) not in known:
+                known[key] = _neighbours(lexicon, sense, synonyms.get(sense.concept, set()))
+            sides = known[key]
+        own = sum(sense.lemma[:4] in example.lower() for example in sense.examples)
+        rows.append((*sides, min(own, 255), _allowed(sense.frames)))
+    before, after, examples, frames = zip(*rows, strict=True)
+    return {
+        "before": padded(before, _WIDTH),
+        "after": padded(after, _WIDTH),
+        "examples": np.array(examples, np.uint8),
+        "frames": np.array(frames, np.uint8),
+    }
+
+
+@lru_cache(maxsize=1 << 12)
+def _allowed(frames: tuple[str, ...]) -> int:
+    return sum(any(map(frame.search, frames)) << bit for bit, frame in enumerate(_FRAMES))

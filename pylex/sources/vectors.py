@@ -1,0 +1,151 @@
+"""Words and senses as vectors, so that related words count as shared ones do.
+
+The English word vectors are a factorisation of WordNet's own text and relations, made by
+`pylex train`. A sense of any English dictionary is the sum of its words and its neighbours'.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pylex.cache import Arrays
+from pylex.sources.context import Context
+from pylex.sources.graph import Graph
+from pylex.sources.tables import Hashes, find, gather
+
+if TYPE_CHECKING:
+    from pylex.lexicons import Lexicon
+    from pylex.model import Model
+    from pylex.passage import Floats, Ints, Passage
+
+Bytes = NDArray[np.int8]
+
+LENGTH = 256
+"""The length of a sense's vector when it is stored as bytes."""
+REACH = 6
+"""How many content words on each side are compared one by one."""
+_WINDOW = 25
+_BLOCK = 32
+_DISTANCE = np.abs(np.arange(-REACH, REACH + 1, dtype=np.float32))
+_NEARNESS = 1 / np.maximum(_DISTANCE, 1)
+
+
+class Affinity(NamedTuple):
+    """How well each candidate goes with its context, at several distances."""
+
+    near: Floats
+    sentence: Floats
+    closest: Floats
+    window: Floats
+    passage: Floats
+    cues: Ints
+    """The token that each candidate is most like, or -1."""
+
+
+def usable(passage: Passage) -> bool:
+    """Say whether there are word vectors for the passage's language."""
+    return passage.lexicon.language == "english" and "words.keys" in passage.model.arrays
+
+
+def unit(vectors: Floats) -> Floats:
+    """Return the rows at length one, or zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, 1e-9)[:, None])
+
+
+def as_bytes(vectors: Floats, length: float = LENGTH) -> Bytes:
+    """Return vectors of length at most one, stretched and rounded."""
+    return np.asarray(np.clip(np.rint(vectors * length), -127, 127), np.int8)
+
+
+def term_vectors(model: Model, terms: Hashes) -> Floats:
+    """Return the terms' vectors: shorter for commoner words, and zero for unknown ones."""
+    rows, known = find(model.arrays["words.keys"], terms)
+    weights = model.arrays["words.weights"][rows] * known
+    return np.asarray(model.arrays["words.vectors"][rows] * weights[:, None])
+
+
+def context_vectors(passage: Passage) -> Floats:
+    """Return a vector for each content word."""
+    context = passage.shared(Context)
+    vectors = term_vectors(passage.model, context.terms)
+    firsts = np.diff(context.owners, prepend=-1) != 0
+    summed = vectors[firsts]
+    np.add.at(summed, context.owners[~firsts], vectors[~firsts])
+    return summed
+
+
+def sense_vectors(passage: Passage) -> Bytes:
+    """Return a vector for each candidate, from the dictionary alone."""
+    return gather(passage, meanings, "vectors", passage.model)
+
+
+def meanings(lexicon: Lexicon, model: Model) -> Arrays:
+    """Return the table of a vector for each concept."""
+    graph = Graph(lexicon)
+    known = find(model.arrays["words.keys"], graph.terms)[1]
+    own = unit(graph.bags[:, known] @ term_vectors(model, graph.terms[known]))
+    near = graph.neighbours @ own
+    own += near
+    own += graph.neighbours @ near
+    return {"index": graph.index, "vectors": as_bytes(unit(own))}
+
+
+class _Surroundings:
+    """What all affinities of a passage share: the vectors around each block of words."""
+
+    def __init__(self, passage: Passage) -> None:
+        context, vectors = passage.shared(Context), passage.shared(context_vectors)
+        size, numbers = len(vectors), np.arange(len(vectors))
+        self.vectors = np.pad(vectors, ((REACH, REACH), (0, 0))) / np.float32(LENGTH)
+        self.band = np.clip(numbers[:, None] + np.arange(-REACH, REACH + 1), 0, size - 1)
+        # A word says nothing about its own sense, wherever it occurs.
+        self.others = (context.lemmas[self.band] != context.lemmas[:, None]).astype(np.float32)
+        self.beside = self.others * (context.sentence[self.band] == context.sentence[:, None])
+        # A block is a sentence, or a part of a long one.
+        within = numbers - context.sentence.searchsorted(context.sentence)
+        starts = np.flatnonzero(within % _BLOCK == 0)
+        self.edges = np.append(starts, size)
+        block = self.edges.searchsorted(numbers, "right") - 1
+        sums = np.pad(vectors, ((1, 0), (0, 0))).cumsum(0)
+        lemmas = context.lemmas.astype(np.int64) * (size + 1)
+        occurrences = np.sort(lemmas + numbers)
+        wide, own = [], []
+        for reach in (_WINDOW, size):
+            low, high = np.maximum(starts - reach, 0), np.minimum(self.edges[1:] + reach, size)
+            total = sums[high] - sums[low]
+            lengths = np.maximum(np.linalg.norm(total, axis=1), 1e-6)
+            wide.append(total / (lengths * LENGTH)[:, None])
+            found = occurrences.searchsorted((lemmas + low[block], lemmas + high[block]))
+            own.append((found[1] - found[0]) / lengths[block])
+        self.wide, self.own = np.stack(wide, 2), np.stack(own, 1)
+
+
+def affinity(passage: Passage, vectors: Bytes) -> Affinity:
+    """Compare a vector for each candidate with the vectors of the words around it."""
+    context, around = passage.shared(Context), passage.shared(_Surroundings)
+    at = context.at
+    sims = np.zeros((len(passage), _BLOCK + 2 * REACH), np.float32)
+    wide = np.empty((len(passage), 2), np.float32)
+    bounds = at.searchsorted(around.edges)
+    blocks = zip(pairwise(around.edges.tolist()), pairwise(bounds.tolist()), strict=True)
+    for number, ((low, high), (first, last)) in enumerate(blocks):
+        block, columns = (
+            vectors[first:last].astype(np.float32),
+            around.vectors[low : high + 2 * REACH],
+        )
+        sims[first:last, : len(columns)] = block @ columns.T
+        wide[first:last] = block @ around.wide[number]
+    offsets = at - np.repeat(around.edges[:-1], np.diff(bounds))
+    windows = np.lib.stride_tricks.sliding_window_view(sims, 2 * REACH + 1, axis=1)
+    band = windows[np.arange(len(at)), offsets]
+    wide -= band[:, REACH, None] * around.own[at]
+    band *= around.beside[at]
+    best = band.argmax(1)
+    closest = band[np.arange(len(at)), best]
+    cues = np.where(closest > 0, context.places[around.band[at, best]], -1)
+    return Affinity(band @ _NEARNESS, band @ np.ones_like(_NEARNESS), closest, *wide.T, cues)

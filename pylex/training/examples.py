@@ -1,0 +1,104 @@
+"""Labelled documents as passages, each knowing which of its candidates are right."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+import numpy as np
+
+from pylex.corpora import Document, untagged
+from pylex.model import Model
+from pylex.passage import Bools, Floats, Ints, Passage
+from pylex.progress import progress
+from pylex.sources.frequency import Frequency
+from pylex.text import Reader
+
+if TYPE_CHECKING:
+    from pylex.lexicons import Lexicon
+    from pylex.text.tokens import Segment
+
+_SENTENCES = 200
+
+
+class Example(Passage):
+    """A passage of a labelled document. Its tags are the tagger's, as they are on raw text."""
+
+    def __init__(
+        self, segments: list[Segment], document: Document, lexicon: Lexicon, model: Model
+    ) -> None:
+        super().__init__(segments, lexicon, model, lambda token: token.content or bool(token.id))
+        self.document = document
+        labels = [document.gold.get(token.id or "", ()) for token in self.tokens]
+        pairs = zip(self.senses, self.token.tolist(), strict=True)
+        self.right: Bools = np.array([sense.id in labels[place] for sense, place in pairs], bool)
+        """Whether each candidate is labelled as right."""
+
+    def under(self, model: Model, lexicon: Lexicon | None = None) -> Example:
+        """Return the same passage with another model, and perhaps another lexicon."""
+        return Example(list(self.segments), self.document, lexicon or self.lexicon, model)
+
+    def rivals(self, *, tagged: bool) -> Bools:
+        """Return the candidates of labelled words; if `tagged`, in the right reading only."""
+        # Where only verbs are labelled, being labelled would give the part of speech away.
+        _, counts = np.unique(self.pos[self.right], return_counts=True)
+        group = self.reading if tagged or counts.max() > 0.9 * counts.sum() else self.word
+        return np.asarray(np.bincount(group, self.right)[group] > 0)
+
+
+class UnseenFrequency(Frequency):
+    """The dictionary's counts and order as they would be without the document at hand.
+
+    WordNet's were taken from SemCor, and would otherwise give its labels away.
+    """
+
+    def counts(self, passage: Passage) -> tuple[Floats, Floats, Ints]:
+        own, synonyms, rank = super().counts(passage)
+        if not isinstance(passage, Example) or not passage.document.id.startswith("semcor."):
+            return own, synonyms, rank
+        # A dictionary without counts may still have WordNet's order, so WordNet's counts decide.
+        counted, withheld, shared = passage.shared(_withheld)
+        left = np.maximum(counted - withheld, 0)
+        # A sense that drops takes a random place among those that have as many counts.
+        chance = np.array([crc32(sense.id.encode()) / 2**32 for sense in passage.senses])
+        equals = np.unique(passage.reading << 20 | left.astype(int), return_inverse=True)[1]
+        first = np.full(equals.max() + 1, np.inf)
+        np.minimum.at(first, equals, np.where(withheld > 0, np.inf, rank))
+        place = np.where(
+            withheld > 0, first[equals] - 0.5 + chance * np.bincount(equals)[equals], rank
+        )
+        order = np.lexsort((place, -left, passage.reading))
+        reordered = np.empty_like(rank)
+        reordered[order] = rank
+        return np.minimum(own, left), np.maximum(synonyms - shared, 0), reordered
+
+
+def _withheld(passage: Passage) -> tuple[Floats, Floats, Floats]:
+    """Return each candidate's count in WordNet, and its and its synonyms' in the document."""
+    from pylex.lexicons import open_lexicon
+
+    wordnet = open_lexicon()
+    counted = {
+        sense.id: sense.frequency
+        for lemma in {sense.lemma for sense in passage.senses}
+        for _, sense in wordnet.entry(lemma)
+    }
+    right = [passage.senses[c] for c in np.flatnonzero(passage.right)]  # type: ignore[attr-defined]
+    senses, concepts = Counter(s.id for s in right), Counter(s.concept for s in right)
+    rows = [(counted.get(s.id, 0), senses[s.id], concepts[s.concept]) for s in passage.senses]
+    count, own, together = np.array(rows, float).T
+    return count, own, together - own
+
+
+def examples(documents: Iterable[Document], lexicon: Lexicon, model: Model) -> Iterator[Example]:
+    """Yield the documents' passages that have a label."""
+    reader = Reader(lexicon)
+    for document in progress(documents, "Reading the corpus"):
+        sentences = untagged(document.sentences)
+        for start in range(0, len(sentences), _SENTENCES):
+            segments = reader.given(sentences[start : start + _SENTENCES])
+            example = Example(segments, document, lexicon, model)
+            if example.right.any():
+                yield example

@@ -1,0 +1,117 @@
+"""What the collocates and preferences of a labelled corpus teach about each sense."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from pylex.cache import Arrays
+from pylex.passage import Bools, Floats, Ints
+from pylex.progress import progress
+from pylex.sources import collocates, learned, preferences, vectors
+from pylex.sources.context import Context
+from pylex.sources.frequency import log_share
+from pylex.sources.syntax import word_arcs
+from pylex.sources.tables import hashes
+from pylex.training.examples import Example, UnseenFrequency
+from pylex.training.regression import regress
+from pylex.training.words import coarse
+
+# Readings that the tagger gives less than this log-probability teach nothing.
+_HOPELESS = -5
+_REACH = 25
+
+Choices = tuple[Ints, Ints, Bools, Floats]
+"""For each option: the slots of its weights, its group, whether it is right, its prior odds."""
+
+
+def learn_tables(examples: Sequence[Example]) -> Arrays:
+    """Return the arrays that the collocates and preferences sources read."""
+    tables = {
+        "collocates.weights": _weights(map(_collocates, progress(examples, "Collocates")), 2.0),
+        "preferences.weights": _weights(map(_preferences, progress(examples, "Preferences")), 2.0),
+    }
+    return tables | _company(examples) if vectors.usable(examples[0]) else tables
+
+
+def _prior(example: Example) -> tuple[Floats, Bools]:
+    own, _, rank = UnseenFrequency().counts(example)
+    rivals = example.rivals(tagged=False) & (example.fit > _HOPELESS) | example.rivals(tagged=True)
+    return log_share(example, own, rank) + example.fit.clip(_HOPELESS), rivals
+
+
+def _collocates(example: Example) -> Choices:
+    prior, rivals = _prior(example)
+    slots = collocates.slots(example, collocates.neighbourhood(example)[0])
+    return (
+        np.hstack(list(slots))[rivals],
+        example.word[rivals],
+        example.right[rivals],
+        prior[rivals],
+    )
+
+
+def _preferences(example: Example) -> Choices:
+    prior, _ = _prior(example)
+    kinds, heads, dependents = word_arcs(example)
+    link, head, dependent = example.cells(heads, dependents, example.rivals(tagged=True))
+    slots = preferences.slots(example, kinds[link], head, dependent)
+    return (
+        slots,
+        link,
+        example.right[head] & example.right[dependent],
+        prior[head] + prior[dependent],
+    )
+
+
+def _weights(choices: Iterable[Choices], penalty: float) -> np.ndarray:
+    """Learn a weight for each slot that some right option uses."""
+    parts = [(slots, group + (n << 32), *rest) for n, (slots, group, *rest) in enumerate(choices)]
+    slots, groups, right, prior = map(np.concatenate, zip(*parts, strict=True))
+    table = np.zeros(learned.SLOTS, np.int8)
+    if not right.any():
+        return table
+    used = np.unique(slots[right])
+    columns = np.full(learned.SLOTS, -1, np.int32)
+    columns[used] = np.arange(len(used))
+    columns = columns[slots]
+    known = columns >= 0
+    starts = np.append(0, known.sum(1).cumsum())
+    features = csr_array(
+        (np.ones(starts[-1], np.float32), columns[known], starts), (len(slots), len(used))
+    )
+    # Scaling common features down is a diagonal preconditioner: the optimum stays where it is.
+    scale = (penalty + features.sum(0) / 20) ** -0.5
+    features = features.multiply(scale.astype(np.float32)).tocsr()
+    weights = scale * regress(
+        features, groups, right, offset=prior, penalty=penalty * scale**2, steps=25
+    )
+    table[used] = np.rint(weights * learned.STEPS).clip(-127, 127)
+    return table
+
+
+def _company(examples: Sequence[Example]) -> Arrays:
+    """Return the mean vector of the words around each concept, the nearest counting most."""
+    concepts, contexts = [], []
+    for example in progress(examples, "Contexts"):
+        context, right = example.shared(Context), np.flatnonzero(example.right)
+        at = context.at[right, None]
+        distance = np.abs(np.arange(len(context.places)) - at).clip(1)
+        weights = (distance <= _REACH) * (context.lemmas != context.lemmas[at]) / np.sqrt(distance)
+        contexts.append(
+            vectors.unit(csr_array(weights, dtype=np.float32) @ vectors.context_vectors(example))
+        )
+        concepts.append(hashes(example.senses[c].concept for c in right))
+    keys, rows, counts = np.unique(
+        np.concatenate(concepts), return_inverse=True, return_counts=True
+    )
+    around = np.concatenate(contexts)
+    around -= around.mean(0) * _CENTRE
+    members = csr_array((np.ones(len(rows), np.float32), (rows, np.arange(len(rows)))))
+    stored, scales = coarse(members @ around / (counts + 2)[:, None])
+    return {"company.keys": keys, "company.vectors": stored, "company.weights": scales}
+
+
+_CENTRE = 1.0
