@@ -1,133 +1,110 @@
-"""Weighing a word's readings in context: the tagger's scores, corrected by a small network."""
+"""Weighing words in context: their readings, and whether a multiword or an auxiliary is meant."""
 
 from collections.abc import Sequence
-from functools import cache as once
-from typing import NamedTuple
+from math import inf
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pylex import cache
-from pylex.files import LEXICON
-from pylex.text.forms import SLOTS, Form
+from pylex.text import network
+from pylex.text.clues import among, gather
+from pylex.text.forms import ANY_SLOT, SLOT, SLOTS, Form
+from pylex.text.grammar import is_function_word
 from pylex.text.multiwords import Span
-from pylex.text.perceptron import Floats, Ints, perceptron
-from pylex.text.tags import PENN
+from pylex.text.perceptron import TAGS, Floats
+from pylex.text.tags import PENN, word_class
+from pylex.text.tokens import Reading, make
 
-WEIGHTS = LEXICON / "text_weights.npz"
-BUCKETS = 1 << 15
-NONE = SLOTS
-"""The network's last answer: a function word, or words that merely touch."""
+Verdict = tuple[Span, str, str | None, tuple[Reading, ...], bool]
+"""A span, its best lemma and part of speech, its readings, and whether it is a content word."""
 
-_ROW = np.dtype([("codes", "i4", 5), ("features", "i4", 4), ("weights", "f4", SLOTS + 1)])
-# The tags that speak for each slot, then for none.
-_GROUPS = ["NN NNP", "NNS NNPS", "VB VBP", "VBD VBG VBN VBZ", "JJ", "JJR JJS", "RB", "RBR RBS"]
-_GROUPS += ["IN TO MD DT EX CC POS PRP", "RP", "VBD", "VBN", "VBG", "NNP NNPS"]
-_MEMBERS = [PENN.index(tag) for group in _GROUPS for tag in group.split()]
-_BOUNDS = np.cumsum([0, *(len(group.split()) for group in _GROUPS[:-1])])
-_SKIPPED = [PENN.index(tag) for tag in ("RB", "PRP", "``")]
+_CLASSES = [word_class(tag) or "other" for tag in PENN]
+_BEFORE_INFINITIVE = among("MD TO")
+_VERB = SLOT["verb"]
+_UNGRAMMATICAL = 8.0
 
-
-class Evidence(NamedTuple):
-    """What the network sees of some spans, a row for each."""
-
-    features: Ints
-    """Hashes of the words and tags at and around the span."""
-    scores: Floats
-    """How far the tagger puts each group of tags behind its best, at the span's two ends."""
-    weights: Floats
-    """The frequency of each slot's readings; zero if it has none."""
+# The log-odds against a span that it can bear. A wrong phrase costs two words their senses, and
+# SemCor leaves apart many compound nouns that WordNet gained after it was tagged.
+_MAIN_VERB, _PARTED, _PHRASE, _COMPOUND, _TERM = 0.7, -0.7, -0.4, 1.5, 5.0
 
 
-def gather(sentences: Sequence[Sequence[Form]], spans: Sequence[Span]) -> tuple[Ints, Evidence]:
-    """Return the Penn tag of every token, and the evidence on the spans."""
-    lengths = [len(forms) for forms in sentences]
-    # Two rows on each side of a sentence keep its neighbours out of sight.
-    places = np.arange(sum(lengths)) + 4 * np.repeat(np.arange(len(lengths)), lengths) + 2
-    rows = np.zeros(len(places) + 4 * len(lengths), _ROW)
-    margin = np.ones(len(rows), bool)
-    margin[places] = False
-    rows["codes"][margin] = np.tile(perceptron().margins(), (len(lengths), 1))
-    rows[places] = np.frombuffer(b"".join([f.row for forms in sentences for f in forms]), _ROW)
-    tags, scores = perceptron().tag(rows["codes"], places)
+def weigh(
+    sentences: Sequence[Sequence[Form]], spans: Sequence[Span]
+) -> tuple[list[str], list[Verdict]]:
+    """Return the tagger's word class for each token, and verdicts on words, then on multiwords."""
+    tags, clues = gather(sentences, spans)
+    _, scores = network.forward(network.trained(), clues.features, clues.numbers())
+    # Words such as "found" and "lay", both a verb and another's past, are too rare to learn from.
+    infinitives = _BEFORE_INFINITIVE[clues.neighbours[:, 0]] & (clues.weights[:, _VERB] > 0)
+    scores[infinitives, _VERB + 1] -= _UNGRAMMATICAL
+    fits, against = _normalised(scores, clues.weights > 0)
+    words, multiwords = [], []
+    for row, (span, slots, odds) in enumerate(
+        zip(spans, fits.tolist(), against.tolist(), strict=True)
+    ):
+        first, last, form, _ = span
+        if first == last:
+            content = form.content or (
+                odds < _MAIN_VERB
+                and not is_function_word(
+                    form.key, *(TAGS[n] for n in clues.neighbours[row].tolist())
+                )
+            )
+            words.append(_verdict(span, slots, content))
+        elif odds < _tolerance(span):
+            multiwords.append(_verdict(span, slots, True))
+    return [_CLASSES[tag] for tag in tags.tolist()], words + _longest(multiwords)
 
-    ends = np.array([[span[0] for span in spans], [span[1] for span in spans]], int)
-    own = np.frombuffer(b"".join([span[2].row for span in spans]), _ROW)
-    groups = np.maximum.reduceat(scores[:, _MEMBERS], _BOUNDS, axis=1)
-    groups = np.maximum(groups - scores.max(axis=1, keepdims=True), -25) / 10
-    features = _features(rows["features"], own["features"], tags, *places[ends])
-    return tags[places], Evidence(features, np.hstack(groups[ends]), own["weights"])
 
-
-def _features(around: Ints, own: Ints, tags: Ints, first: Ints, last: Ints) -> Ints:
-    word, ending, shape, _ = around.T.astype(np.int64)
-    key, own_ending, own_shape, slots = own.T.astype(np.int64)
-    tags = tags.astype(np.int64)
-    size = np.minimum(last - first, 3)
-    long = np.minimum(size, 1)
-    # What an auxiliary goes with, past any adverb or pronoun: "did they not go".
-    kept = np.flatnonzero(~np.isin(tags, _SKIPPED))
-    ahead, behind = kept[kept.searchsorted(last + 1)], kept[kept.searchsorted(first) - 1]
-    before, after = tags[first - 1], tags[last + 1]
-    templates = [
-        (key, 0),
-        (own_ending, slots),
-        (own_shape, long + 2 * (before >= len(PENN))),
-        (slots, size),
-        (tags[first], long * (tags[last] + 1)),
-        (long * word[first], long),
-        (long * word[last], long),
-        (before, long),
-        (after, long),
-        (tags[first - 2], before),
-        (tags[last + 2], after),
-        (word[first - 1], 0),
-        (word[last + 1], 0),
-        (word[behind], 0),
-        (tags[ahead], ending[ahead] * (tags[ahead] < 14)),
-        (shape[first - 1], shape[last]),
-        (shape[last + 1], 0),
-        (around[first - 1, 3], 0),
-        (around[last + 1, 3], 0),
-        (key, tags[ahead]),
+def accept(
+    sentences: Sequence[Sequence[Form]], spans: Sequence[Span]
+) -> tuple[list[str], list[Verdict]]:
+    """Do as `weigh` does for a language without a tagger, in which every multiword is meant."""
+    verdicts: list[Verdict] = [
+        (span, span.form.lemma, None, span.form.readings, True) for span in spans
     ]
-    mixed = np.array([one * 1_000_003 + two * 7919 for one, two in templates]).T
-    mixed = (mixed * 31 + np.arange(len(templates))).astype(np.uint64)
-    return (mixed * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)).astype(np.int32) % BUCKETS
+    return ["other"] * sum(map(len, sentences)), _longest(verdicts)
 
 
-def inputs(evidence: Evidence) -> Floats:
-    """Return the numbers that the network reads beside the features."""
-    weights = evidence.weights[:, :SLOTS]
-    shares = np.log((weights + 0.1) / (weights.sum(axis=1, keepdims=True) + 0.1)) * (weights > 0)
-    return np.hstack([evidence.scores + 1, np.log1p(weights) / 3, shares / 3], dtype=np.float32)
+def _verdict(span: Span, slots: Sequence[float], content: bool) -> Verdict:
+    readings, top = [], -inf
+    for lemma, pos, slot, share in span[2].shares:
+        fit = slots[slot] + share
+        readings.append(make(Reading, (lemma, pos, fit)))
+        if fit > top:
+            best, best_pos, top = lemma, pos, fit
+    return span, best, best_pos, tuple(readings), content
 
 
-def forward(network: cache.Arrays, features: Ints, numbers: Floats) -> tuple[Floats, Floats]:
-    """Return the network's hidden layer, and its score for each slot and for none."""
-    embedded = network["features"].take(features.T, axis=0).sum(axis=0)
-    hidden = np.maximum(embedded + numbers @ network["inputs"], 0)
-    return hidden, hidden @ network["outputs"] + numbers @ network["direct"]
-
-
-def judge(evidence: Evidence) -> tuple[Floats, Floats, Ints]:
-    """Return each span's log-probabilities by slot, its log-odds of none, and its best slot.
-
-    The best slot is the context's choice among all, whatever the lexicon has.
-    """
-    _, scores = forward(_network(), evidence.features, inputs(evidence))
-    present = evidence.weights > 0
-    free = scores[:, :SLOTS].argmax(axis=1)
-    fits = np.where(present[:, :SLOTS], scores[:, :SLOTS], -np.inf)
+def _normalised(scores: Floats, present: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Return the log-probability of each slot that is present, and the log-odds of none."""
+    fits = np.where(present, scores, -np.inf)
     # A reading that could be any part of speech is as good as the best that is not.
-    best = np.where(present[:, :SLOTS].any(axis=1), fits.max(axis=1), scores[:, :SLOTS].max(axis=1))
-    fits = np.column_stack([fits, np.where(present[:, SLOTS], best, -np.inf)])
+    rivals = np.where(present[:, :SLOTS].any(axis=1, keepdims=True), fits, scores)
+    best = rivals[:, :SLOTS].max(axis=1)
+    fits[:, ANY_SLOT] = np.where(present[:, ANY_SLOT], best, -np.inf)
     total = np.log(np.exp(fits - best[:, None]).sum(axis=1)) + best
-    return fits - total[:, None], scores[:, NONE] - total, free
+    return fits - total[:, None], scores[:, network.NONE] - total
 
 
-@once
-def _network() -> cache.Arrays:
-    with np.load(WEIGHTS) as stored:
-        network = dict(stored)
-    network["features"] = network["features"] * network["scale"]
-    return network
+def _tolerance(span: Span) -> float:
+    form = span.form
+    if span.parted:
+        return _PARTED
+    if form.pos not in ("noun", None):
+        return _COMPOUND if form.term else _PHRASE
+    return _TERM if form.term else _COMPOUND
+
+
+def _longest(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """Return multiwords that share no word: the longer first, then the earlier."""
+
+    def words(span: Span) -> Sequence[int]:
+        return (span.first, span.last) if span.parted else range(span.first, span.last + 1)
+
+    chosen, taken = [], set[int]()
+    for verdict in sorted(verdicts, key=lambda v: (v[0].parted, -len(words(v[0])))):
+        if taken.isdisjoint(words(verdict[0])):
+            taken.update(words(verdict[0]))
+            chosen.append(verdict)
+    return chosen

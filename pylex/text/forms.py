@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from math import log
-from typing import Literal
 from zlib import crc32
 
 from pylex.lexicons import PARTS_OF_SPEECH, Lexicon, Sense, fold
@@ -15,22 +14,27 @@ from pylex.text import lists
 from pylex.text.perceptron import perceptron
 from pylex.text.tokens import Reading
 
-# A reading falls in one slot: a part of speech as the dictionary spells it, or inflected.
-SLOTS = 2 * len(PARTS_OF_SPEECH)
+SLOT = {pos: 2 * number for number, pos in enumerate(PARTS_OF_SPEECH)}
+"""A reading falls in the slot of its part of speech or, if it is inflected, in the next."""
+SLOTS = 2 * len(SLOT)
 ANY_SLOT = SLOTS
 """The slot of a reading whose dictionary gives no part of speech."""
+UNSEEN = 0.3
+"""What a sense adds to its lemma's frequency by being in the dictionary at all."""
+REMEMBERED = 1 << 15
 
-_ROW = struct.Struct(f"9i{SLOTS + 1}f")
-_REMEMBERED = 1 << 15
-_UNSEEN = 0.3  # What a sense adds to its lemma's count for being in the dictionary at all.
+LOWER, TITLE, UPPER = range(3)
+
+_ROW = struct.Struct(f"10i{SLOTS + 1}f")
 _CONTRACTIONS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'s": "is"}
-_ADDRESS = re.compile(r".*(?:://|@\w)|www\.|.*\w\w\.[a-z]{2}", re.IGNORECASE)
+_ADDRESS = re.compile(r".*(?:://|@\w)|www\.|.*\w\w\.[a-z]{2}")
 _MARK_TAGS = {"[": "(", "]": ")", "(": "(", ")": ")", "``": "``", "''": "''", ",": ","}
-_MARK_TAGS |= dict.fromkeys(".!?", ".") | dict.fromkeys("$£€¥", "$") | {"&": "CC", "%": "NN"}
+_MARK_TAGS |= dict.fromkeys(".!?", ".") | dict.fromkeys("$£€¥", "$")
+_MARK_TAGS |= {"&": "CC", "%": "NN", "'": "POS"}
 
 
 class Kind(IntEnum):
-    """Whether a spelling can be a content word."""
+    """What sort of token a spelling makes."""
 
     WORD = 0
     EITHER = 1
@@ -41,7 +45,9 @@ class Kind(IntEnum):
     MARK = 5
 
 
-Case = Literal["lower", "title", "upper"]
+CLOSED_CLASS = (Kind.FUNCTION, Kind.EITHER)
+_CLASSES = {Kind.NUMBER: "number", Kind.ADDRESS: "other", Kind.MARK: "punctuation"}
+_TAGS = {Kind.NUMBER: "CD", Kind.ADDRESS: "NN"}
 
 
 @dataclass(slots=True, eq=False)
@@ -51,30 +57,32 @@ class Form:
     spelling: str
     key: str
     kind: Kind
-    case: Case
-    readings: tuple[Reading, ...]
-    """With the fits that frequency alone gives."""
+    case: int
     lemma: str
     pos: str | None
-    """The lemma and part of speech of the most frequent reading."""
-    shares: tuple[tuple[str, str | None, int, float], ...]
-    """Each reading's lemma, part of speech and slot, and the log of its share of that slot."""
-    doubtful: bool
-    """Whether context decides between its readings, or between them and none."""
-    common: bool
-    """Whether the lexicon writes it in lower case in some sense."""
-    proper: bool
-    """Whether the lexicon writes it with a capital in some sense."""
-    person: bool
-    """Whether the lexicon has it as somebody's name."""
-    counted: bool
-    """Whether all its senses have frequencies."""
-    row: bytes
+    content: bool
+    """These three hold until the context says otherwise; no `pos` leaves it to the tagger."""
+    row: bytes = b""
     """The numbers that `context` reads: the tagger's codes, features, and each slot's weight."""
+    readings: tuple[Reading, ...] = ()
+    """With the fits that frequency alone gives."""
+    shares: tuple[tuple[str, str | None, int, float], ...] = ()
+    """Each reading's lemma, part of speech and slot, and the log of its share of that slot."""
+    doubtful: bool = False
+    """Whether context decides between its readings, or between them and none."""
+    common: bool = False
+    """Whether the lexicon writes it in lower case in some sense."""
+    proper: bool = False
+    """Whether the lexicon writes it with a capital in some sense."""
+    person: bool = False
+    """Whether the lexicon has it as somebody's name."""
+    term: bool = False
+    """Whether a glossary has it: a dictionary that, unlike a wordnet, gives no supersenses."""
 
 
 Word = tuple[str, int, Form]
 """A token's text, its offset and its form."""
+_Senses = dict[tuple[str, str | None], list[Sense]]
 
 
 def code(text: str) -> int:
@@ -88,51 +96,25 @@ class Forms:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.english = lexicon.language == "english"
-        self.get = lru_cache(_REMEMBERED)(self._describe)
+        self.get = lru_cache(REMEMBERED)(self._describe)
 
     def _describe(self, spelling: str, lemma: str | None = None) -> Form:
         """Return the form of a spelling, with only the readings of `lemma` if it is known."""
-        key = fold(spelling)
+        key = fold(spelling) if spelling.strip("-_") else spelling
         senses = self._senses(key, lemma)
         every = [sense for group in senses.values() for sense in group]
-        case = _case(spelling)
         kind = self._kind(spelling, key, every)
-        weights = [sum((s.frequency or 0) + _UNSEEN for s in group) for group in senses.values()]
-        slots = [_slot(pos, root not in (key, key.rstrip("."))) for root, pos in senses]
-        totals = [0.0] * (SLOTS + 1)
-        for slot, weight in zip(slots, weights, strict=True):
-            totals[slot] += weight
-        total = sum(weights)
-        readings, shares = [], []
-        for (root, pos), slot, weight in zip(senses, slots, weights, strict=True):
-            readings.append(Reading(root, pos, log(weight / total)))
-            shares.append((root, pos, slot, log(weight / totals[slot])))
-        best = readings[weights.index(max(weights))] if readings else Reading(key, None, 0.0)
-        names = [sense for sense in every if sense.headword[:1].isupper()]
-        shape = 3 * kind + ("lower", "title", "upper").index(case)
-        shape = 4 * shape + 2 * bool(names) + (len(names) < len(every))
-        present = sum(1 << slot for slot in set(slots))
-        features = code(key), code(key[-2:]), shape, present
-        return Form(
-            spelling,
-            key,
-            kind,
-            case,
-            tuple(readings),
-            best.lemma,
-            best.pos,
-            tuple(shares),
-            doubtful=(kind == Kind.EITHER and bool(slots))
-            or (kind == Kind.WORD and (len(set(slots)) > 1 or ANY_SLOT in slots)),
-            common=len(names) < len(every),
-            proper=bool(names),
-            person=any(sense.supersense == "noun.person" for sense in names)
-            and all(pos != "adjective" for _, pos in senses),
-            counted=all(sense.frequency is not None for sense in every),
-            row=_ROW.pack(*self._codes(spelling, kind), *features, *totals),
-        )
+        case = LOWER if not spelling[:1].isupper() else UPPER if spelling[1:].isupper() else TITLE
+        form = Form(spelling, key, kind, case, key, _CLASSES.get(kind), kind is Kind.WORD)
+        weights = _add_readings(form, senses, self.english)
+        names = [sense.supersense for sense in every if sense.headword[:1].isupper()]
+        form.common, form.proper = len(names) < len(every), bool(names)
+        form.person = "noun.person" in names and not weights[SLOT["adjective"]]
+        form.term = any(sense.supersense is None for sense in every)
+        form.row = self._row(form, every, weights)
+        return form
 
-    def _senses(self, key: str, lemma: str | None) -> dict[tuple[str, str | None], list[Sense]]:
+    def _senses(self, key: str, lemma: str | None) -> _Senses:
         """Return the senses of each lemma and part of speech that a folded form could be."""
         entry, roots = self.lexicon.entry, self.lexicon.roots
         if lemma and (known := entry(lemma := fold(lemma))):
@@ -145,8 +127,6 @@ class Forms:
 
     def _kind(self, spelling: str, key: str, senses: Sequence[Sense]) -> Kind:
         if not key.isalpha():
-            if key in ("'", "'s") and self.english:
-                return Kind.FUNCTION if key == "'" else Kind.EITHER
             if not any(map(str.isalpha, key)):
                 return Kind.NUMBER if any(map(str.isdigit, key)) else Kind.MARK
             if not senses and _ADDRESS.match(key):
@@ -160,19 +140,34 @@ class Forms:
         acronym = spelling[1:].isupper() and any(s.headword == spelling for s in senses)
         return Kind.WORD if acronym else kind
 
-    def _codes(self, spelling: str, kind: Kind) -> tuple[int, ...]:
+    def _row(self, form: Form, senses: Sequence[Sense], weights: Sequence[float]) -> bytes:
         if not self.english:
-            return (0,) * 5
-        if kind == Kind.MARK:
-            return perceptron().codes(spelling, _MARK_TAGS.get(spelling, ":"))
-        return perceptron().codes(spelling, {Kind.NUMBER: "CD", Kind.ADDRESS: "NN"}.get(kind))
+            return b""
+        tag = _MARK_TAGS.get(form.spelling, ":") if form.kind is Kind.MARK else _TAGS.get(form.kind)
+        shape = 12 * form.kind + 4 * form.case + 2 * form.proper + form.common
+        slots = sum({1 << slot for _, _, slot, _ in form.shares})
+        field = code(senses[0].supersense or "") if senses else 0
+        features = code(form.key), code(form.key[-2:]), shape, slots, field
+        return _ROW.pack(*perceptron().codes(form.spelling, tag), *features, *weights)
 
 
-def _case(spelling: str) -> Case:
-    if not spelling[:1].isupper():
-        return "lower"
-    return "upper" if spelling[1:].isupper() else "title"
-
-
-def _slot(pos: str | None, inflected: bool) -> int:
-    return ANY_SLOT if pos is None else 2 * PARTS_OF_SPEECH.index(pos) + inflected
+def _add_readings(form: Form, senses: _Senses, english: bool) -> list[float]:
+    """Fill in a form's readings, and return the frequency of each slot."""
+    totals = [0.0] * (SLOTS + 1)
+    if not senses:
+        return totals
+    found = []
+    for (lemma, pos), group in senses.items():
+        slot = SLOT[pos] + (lemma.rstrip(".") != form.key.rstrip(".")) if pos else ANY_SLOT
+        weight = sum([sense.frequency or 0 for sense in group]) + UNSEEN * len(group)
+        weight = weight if english else 1.0
+        totals[slot] += weight
+        found.append((lemma, pos, slot, weight))
+    total = sum(totals)
+    form.readings = tuple([Reading(lemma, pos, log(w / total)) for lemma, pos, _, w in found])
+    form.shares = tuple([(lemma, pos, n, log(w / totals[n])) for lemma, pos, n, w in found])
+    if form.kind not in CLOSED_CLASS:
+        form.lemma, pos, _, _ = max(found, key=lambda reading: reading[3])
+        form.pos, form.content = pos if english else None, True
+    form.doubtful = english and (total > max(totals) if form.content else form.kind is Kind.EITHER)
+    return totals

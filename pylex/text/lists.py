@@ -10,9 +10,15 @@ _LISTS = {
 }
 
 FUNCTION = _LISTS["function"]
-EITHER = _LISTS["either"]
+PREPOSITIONS = _LISTS["prepositions"]
+EITHER = _LISTS["either"] | PREPOSITIONS
 DETERMINERS = _LISTS["determiners"]
 TITLES = _LISTS["titles"]
 ROLES = _LISTS["roles"]
 ABBREVIATIONS = _LISTS["abbreviations"] | TITLES
 NUMBERED = _LISTS["numbered"]
+PREFIXES = _LISTS["prefixes"]
+PARTICLES = _LISTS["particles"]
+PATHS = _LISTS["paths"]
+DATES = _LISTS["dates"]
+MOVES = _LISTS["moves"]

@@ -1,115 +1,138 @@
 """Capital letters: those that mean nothing, and those that mark a name."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from pylex.text import lists
-from pylex.text.forms import Form, Forms, Kind, Word
+from pylex.text.forms import CLOSED_CLASS, LOWER, TITLE, UPPER, Form, Forms, Kind, Word
 from pylex.text.sentences import is_headline
 from pylex.text.tokens import Token
 
-_CLOSED_CLASS = (Kind.FUNCTION, Kind.EITHER)
-_BEFORE_A_START = ("``", "(", ":", "--", "...", "*", "#", "-", "•", ".", ")")
+_BEFORE_A_START = frozenset({"``", "(", ":", "--", "...", "*", "#", "-", "•", ".", ")", ">", "|"})
+_LONGEST_ACRONYM = 3
+
+
+class Read(NamedTuple):
+    """A sentence's tokens, with the form of each and the number of its first word."""
+
+    tokens: list[Token]
+    forms: list[Form]
+    places: Sequence[int]
 
 
 def recased(words: Sequence[Word], forms: Forms) -> list[Form]:
     """Return a sentence's forms, in lower case where capitals are for a headline or emphasis."""
-    found = [form for _, _, form in words]
-    headline = is_headline(found)
-    shouted = headline and all(form.case != "title" or not form.key[1:] for form in found)
-    for place in [place for place, form in enumerate(found) if form.case != "lower"]:
-        form = found[place]
-        if form.key == "i" or (place and _is_title(found[place - 1])) or _is_title(form):
+    written = [form for _, _, form in words]
+    found, headline = written.copy(), is_headline(written)
+    for place in [place for place, form in enumerate(written) if form.case]:
+        form = written[place]
+        if form.key == "i" or _is_title(form) or (place and _is_title(written[place - 1])):
             continue
-        if form.case == "upper":
-            lower = form.kind in _CLOSED_CLASS or (form.common and (shouted or len(form.key) > 3))
-            lower = lower or (shouted and form.key in lists.FUNCTION and form.key != "us")
+        if form.case == TITLE:
+            lower = headline and (form.common or form.kind in CLOSED_CLASS)
         else:
-            lower = headline and (form.common or form.kind in _CLOSED_CLASS)
+            around = [*written[max(place - 2, 0) : place], *written[place + 1 : place + 3]]
+            could = form.common or (form.key in lists.FUNCTION and form.key != "us")
+            lower = _shouts(form) or (could and any(map(_shouts, around)))
         if lower:
             found[place] = forms.get(form.spelling.lower())
     return found
 
 
-def names(sentences: Sequence[Sequence[tuple[Token, Form]]]) -> Iterator[tuple[int, int]]:
-    """Yield the sentence and place of each name that the lexicon does not mean."""
-    surnames: set[str] = set()
-    others = []
-    for number, sentence in enumerate(sentences):
-        for run in _runs(sentence):
-            person = _person(sentence, run)
-            if person:
-                surnames.add(sentence[person[-1]][1].key)
-            unmeant = person or _unmeant(sentence, run)
-            yield from ((number, place) for place in unmeant)
-            others += [(number, place) for place in run if place not in unmeant]
-    for number, place in others:
-        if sentences[number][place][1].key in surnames:
-            yield number, place
+def mark_names(sentences: Sequence[Read]) -> None:
+    """Take `content` from each name that the lexicon does not mean."""
+    names: list[tuple[Read, int]] = []
+    others: list[tuple[Read, int]] = []
+    known: set[str] = set()
+    for read in sentences:
+        for run in _runs(read):
+            person = _person(read, run)
+            unmeant = person or _unmeant(read, run)
+            if unmeant and (person or len(run) == 1):
+                known.add(read.forms[unmeant[-1]].spelling)
+            for place in run:
+                (names if place in unmeant else others).append((read, place))
+    # What is a name once is a name again, even where its capital proves nothing.
+    names += [(r, n) for r, n in others if r.forms[n].spelling in known and not _determined(r, n)]
+    for read, place in names:
+        read.tokens[place] = read.tokens[place]._replace(content=False, pos="noun")
 
 
-def _runs(sentence: Sequence[tuple[Token, Form]]) -> Iterator[range]:
-    """Yield each run of capitalised words."""
-    places = [
-        place
-        for place, (token, form) in enumerate(sentence)
-        if form.case != "lower"
-        and form.kind != Kind.FUNCTION
-        and not (_starts(sentence, place) and token.pos != "noun" and not _is_title(form))
-    ]
-    for _, group in groupby(enumerate(places), lambda pair: pair[1] - pair[0]):
-        run = [place for _, place in group]
-        yield range(run[0], run[-1] + 1)
+def _runs(read: Read) -> list[range]:
+    """Return each run of capitalised words."""
+    runs: list[range] = []
+    for place in [place for place, form in enumerate(read.forms) if form.case]:
+        form = read.forms[place]
+        if form.kind is Kind.FUNCTION or (
+            _starts(read, place) and read.tokens[place].pos != "noun" and not _is_title(form)
+        ):
+            continue
+        start = runs.pop().start if runs and runs[-1].stop == place else place
+        runs.append(range(start, place + 1))
+    return runs
 
 
-def _person(sentence: Sequence[tuple[Token, Form]], run: range) -> range:
-    """Return the part of a run that follows a title, or is a first name and a surname."""
-    for place in run[:-1]:
-        form, rest = sentence[place][1], run[place - run.start + 1 :]
+def _person(read: Read, run: range) -> Sequence[int]:
+    """Return the part of a run that is a title and a name, or a first name and a surname."""
+    if len(run) == 1:
+        return ()
+    forms = read.forms[run.start : run.stop]
+    for place, form in enumerate(forms[:-1]):
         if _is_title(form):
-            return rest
-        if form.key in lists.ROLES and not _determined(sentence, run.start):
-            after = sentence[rest[0]][1]
-            if after.key not in lists.ROLES:
-                return rest[:0] if len(rest) == 1 and after.person else rest
-    forms = [sentence[place][1] for place in run]
-    if len(run) > 1 and not _determined(sentence, run.start):
-        first = forms[0]
-        given = first.person or not first.readings or first.spelling[1:] == "."
-        if given and first.key not in lists.ROLES and all(f.case != "upper" for f in forms):
-            return run
-    return run[:0]
+            return run[place:]
+    if _determined(read, run.start) or any(form.term or form.case == UPPER for form in forms):
+        return ()
+    start = max((n + 1 for n, form in enumerate(forms[:-1]) if _is_role(form)), default=0)
+    first, last = forms[start], forms[-1]
+    if first is last:
+        return () if last.person or _is_role(last) else run[start:]
+    given = first.person or not first.readings or first.spelling[1:] == "."
+    if "_" in last.key or not (start or given or (last.person and not first.proper)):
+        return ()
+    return run[start:]
 
 
-def _unmeant(sentence: Sequence[tuple[Token, Form]], run: range) -> list[int]:
-    """Return the common nouns of a run that stand as names do, with no determiner."""
-    if _determined(sentence, run.start) or (len(run) == 1 and _starts(sentence, run.start)):
-        return []
+def _unmeant(read: Read, run: range) -> Sequence[int]:
+    """Return the common words of a run that stand as names do, with no determiner."""
+    if (len(run) == 1 and _starts(read, run.start)) or _determined(read, run.start):
+        return ()
+    if run.stop < len(read.forms) and read.forms[run.stop].kind is Kind.NUMBER:  # Table 2
+        return ()
     return [
         place
         for place in run
-        if sentence[place][0].pos == "noun"
-        and not (form := sentence[place][1]).proper
-        and form.key not in lists.ROLES
-        and form.key == sentence[place][0].lemma
-        and "_" not in form.key
-        and not (place + 1 < len(sentence) and sentence[place + 1][1].kind == Kind.NUMBER)
+        if (form := read.forms[place]).case == TITLE
+        and not (form.proper or form.term or _is_role(form) or "_" in form.key)
+        and (read.tokens[place].pos == "noun" or (len(run) == 1 and form.kind is Kind.WORD))
     ]
 
 
-def _determined(sentence: Sequence[tuple[Token, Form]], place: int) -> bool:
+def _determined(read: Read, start: int) -> bool:
     """Say whether a determiner leads up to a place: "the new Department of Health"."""
-    for token, form in reversed(sentence[max(place - 6, 0) : place]):
-        if form.key in lists.DETERMINERS:
+    for place in reversed(range(max(start - 6, 0), start)):
+        form = read.forms[place]
+        if form.key in lists.DETERMINERS and form.key != "that":
             return True
-        if form.case == "lower" and token.pos != "adjective" and form.key not in ("of", "_", "``"):
+        if not (
+            form.case or read.tokens[place].pos == "adjective" or form.key in ("of", "-", "``")
+        ):
             break
     return False
 
 
-def _starts(sentence: Sequence[tuple[Token, Form]], place: int) -> bool:
-    return not place or sentence[place - 1][1].spelling in _BEFORE_A_START
+def _starts(read: Read, place: int) -> bool:
+    return not place or read.forms[place - 1].spelling in _BEFORE_A_START
+
+
+def _shouts(form: Form) -> bool:
+    """Say whether a word is in capitals although it is no acronym."""
+    ordinary = form.common and len(form.key) > _LONGEST_ACRONYM
+    return form.case == UPPER and (ordinary or form.kind in CLOSED_CLASS)
+
+
+def _is_role(form: Form) -> bool:
+    return form.key.rpartition("_")[2] in lists.ROLES
 
 
 def _is_title(form: Form) -> bool:
-    return form.case != "lower" and form.key.rstrip(".") in lists.TITLES
+    return form.case != LOWER and form.key.rstrip(".") in lists.TITLES

@@ -14,8 +14,8 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 
 # What stands before and after a sentence, as words and as tags.
-MARGINS = ("-START-", "-START2-", "-END-", "-END2-")
-_TAGS = (*PENN, *MARGINS)
+_MARGINS = ("-START-", "-START2-", "-END-", "-END2-")
+TAGS = (*PENN, *_MARGINS)
 
 # Each feature that looks at no tag: its name, which of a word's codes it reads, and which word.
 _WORD, _ENDING, _SUFFIX, _INITIAL, _FIXED = range(5)
@@ -30,7 +30,7 @@ _FEATURES = (
     ("i+1 suffix", _ENDING, 1),
     ("i+2 word", _WORD, 2),
 )
-_FIXED_LEAD = 25.0
+_FIXED_LEAD = 12.0
 _MAX_ROUNDS = 16
 
 
@@ -45,13 +45,13 @@ class Perceptron:
     def codes(self, word: str, tag: str | None = None) -> tuple[int, ...]:
         """Return the five numbers that stand for a word, which must take `tag` if there is one."""
         get, normal = self._ids.get, _normal(word)
-        fixed = _TAGS.index(tag) if tag else int(self._arrays["fixed"][get(word, 0)])
+        fixed = TAGS.index(tag) if tag else int(self._arrays["fixed"][get(word, 0)])
         return get(normal, 0), get(normal[-3:], 0), get(word[-3:], 0), get(word[:1], 0), fixed
 
     def margins(self) -> list[tuple[int, ...]]:
         """Return the codes of the two places before a sentence and the two after it."""
-        tags = (MARGINS[1], MARGINS[0], *MARGINS[2:])  # NLTK has the first two words crossed.
-        return [self.codes(word, tag) for word, tag in zip(MARGINS, tags, strict=True)]
+        tags = (_MARGINS[1], _MARGINS[0], *_MARGINS[2:])  # NLTK has the first two words crossed.
+        return [self.codes(word, tag) for word, tag in zip(_MARGINS, tags, strict=True)]
 
     def tag(self, codes: Ints, places: Ints) -> tuple[Ints, Floats]:
         """Return the tag of each row of codes, and each tag's score at the places of words."""
@@ -63,8 +63,14 @@ class Perceptron:
             alone += weights.take(rows[feature].take(codes[places + shift, code]), axis=0)
         tags = codes[:, _FIXED].copy()
         free = tags[places] < 0
-        scores = np.zeros_like(alone)
-        scores[~free, tags[places[~free]]] = _FIXED_LEAD
+
+        def score(words: Ints) -> Floats:
+            at = places[words]
+            previous = tags[at - 1]
+            total: Floats = weights.take(pairs[codes[at, _WORD], previous], axis=0)
+            total += alone[words] + history[previous, tags[at - 2]]
+            return total
+
         # A tag depends on the two before it. Guessing them all, then redoing those that follow
         # a change, ends where tagging from left to right does, in a few steps over arrays.
         todo = np.flatnonzero(free)
@@ -72,15 +78,14 @@ class Perceptron:
         for _ in range(_MAX_ROUNDS):
             if not len(todo):
                 break
-            at = places[todo]
-            previous = tags[at - 1]
-            total = alone[todo] + history[previous, tags[at - 2]]
-            total += weights.take(pairs[codes[at, _WORD], previous], axis=0)
-            scores[todo], best = total, total.argmax(axis=1)
+            at, best = places[todo], score(todo).argmax(axis=1)
             changed = np.zeros(len(codes), bool)
             changed[at] = best != tags[at]
             tags[at] = best
             todo = np.flatnonzero(free & (changed[places - 1] | changed[places - 2]))
+        scores = score(np.arange(len(places)))
+        # A word that NLTK never doubts keeps its lead, but its context still has a say.
+        scores[~free, tags[places[~free]]] += _FIXED_LEAD
         return tags, scores
 
 
@@ -91,7 +96,7 @@ def perceptron() -> Perceptron:
 
 
 def _normal(word: str) -> str:
-    if word in MARGINS:
+    if word in _MARGINS:
         return word
     if "-" in word and word[0] != "-":
         return "!HYPHEN"
@@ -124,7 +129,7 @@ def _compile() -> cache.Arrays:
         "strings": np.frombuffer("\n".join(strings).encode(), np.uint8),
         "weights": weights,
         "rows": np.array([rows(name) for name, _, _ in _FEATURES], np.int32),
-        "pairs": np.array([rows(f"i-1 tag+i word {tag}") for tag in _TAGS], np.int32).T.copy(),
-        "history": np.array([[history(one, two) for two in _TAGS] for one in _TAGS]),
+        "pairs": np.array([rows(f"i-1 tag+i word {tag}") for tag in TAGS], np.int32).T.copy(),
+        "history": np.array([[history(one, two) for two in TAGS] for one in TAGS]),
         "fixed": np.array([PENN.index(fixed[s]) if s in fixed else -1 for s in strings], np.int8),
     }

@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import itemgetter
 
 from pylex.text import lists
-from pylex.text.forms import Form, Kind, Word
+from pylex.text.forms import CLOSED_CLASS, LOWER, TITLE, Form, Kind, Word
 from pylex.text.tokens import Token
 
 PASSAGE = 20_000
@@ -32,8 +32,7 @@ _ITEM = re.compile(r"(?:[-*+•‣◦▪·]|#{1,6}|\(?(?:\d{1,2}|[a-z])[.)])[ \t
 _STOPS = frozenset({".", "!", "?", "..."})
 _CLOSERS = frozenset({"''", "'", ")", "]", "}", "*", "_"})
 _OPENERS = frozenset({"``", "(", "[", "¿", "¡"})
-_CLOSED_CLASS = (Kind.FUNCTION, Kind.EITHER)
-_HEADING = 80
+_MAX_HEADING, _RAGGED = 80, 20
 
 
 def passages(text: str) -> Iterator[tuple[int, str]]:
@@ -80,9 +79,9 @@ def is_headline(forms: Sequence[Form]) -> bool:
     """Say whether words are all in capitals or in Title Case."""
     capitals = 0
     for form in forms:
-        if form.case == "lower" and form.kind == Kind.WORD and form.spelling[:1].islower():
+        if form.case == LOWER and form.kind == Kind.WORD and form.spelling[:1].islower():
             return False
-        capitals += form.case != "lower"
+        capitals += form.case != LOWER
     return capitals > 0
 
 
@@ -92,7 +91,7 @@ def _stop_cut(words: Sequence[Word], place: int) -> int:
     while end < len(words) and words[end][2].spelling in _CLOSERS and _touch(words, end):
         end += 1
     ahead = [form for _, _, form in words[end : end + 3] if form.spelling not in _OPENERS]
-    if not ahead or (_touch(words, end) and words[place][0].isascii() and ahead[0].case != "title"):
+    if not ahead or (_touch(words, end) and words[place][0].isascii() and ahead[0].case != TITLE):
         return 0
     after = ahead[0]
     if stop.spelling not in _STOPS:  # An abbreviation, which may end a sentence as well.
@@ -105,29 +104,38 @@ def _stop_cut(words: Sequence[Word], place: int) -> int:
 
 def _line_cuts(words: Sequence[Word], text: str, offset: int) -> Iterator[int]:
     """Yield the first word of each line that starts a sentence, whatever the punctuation."""
-    first = 0
+    gaps = {0: ""}
     for match in _LINE_BREAK.finditer(text):
         place = bisect_left(words, offset + match.end(), key=itemgetter(1))
-        if not first < place < len(words) or _end(words[place - 1]) > offset + match.start():
-            continue
-        line, first = words[first:place], place
-        last, after = line[-1][2], words[place][2]
-        unfinished = last.kind in _CLOSED_CLASS or last.spelling == ","
-        if _PARAGRAPH.search(match[0]) or line[0][0] == "#":
+        if 0 < place < len(words) and _end(words[place - 1]) <= offset + match.start():
+            gaps.setdefault(place, match[0])
+    lines = [words[start:end] for start, end in pairwise([*gaps, len(words)])]
+    fresh = True  # Whether the line before the break began a sentence.
+    for place, (line, below) in zip(list(gaps)[1:], pairwise(lines), strict=True):
+        last, after = line[-1][2], below[0][2]
+        unfinished = last.kind in CLOSED_CLASS or last.key == "," or last.key[:-1] in lists.TITLES
+        if _PARAGRAPH.search(gaps[place]) or line[0][0] == "#":
+            cut = True
+        elif _ITEM.match(text, below[0][1] - offset):  # But "born in\n12. Then" is no list.
+            cut = not unfinished or after.kind != Kind.NUMBER or line[0][2].kind == Kind.NUMBER
+        else:
+            cut = not unfinished and (_opens(after) or (fresh and _heads(line, below)))
+        if cut:
             yield place
-        elif _ITEM.match(text, match.end()):
-            if not (unfinished and after.kind == Kind.NUMBER and line[0][2].kind != Kind.NUMBER):
-                yield place
-        elif after.case != "lower" and not unfinished and last.key[:-1] not in lists.TITLES:
-            short = _end(line[-1]) - line[0][1] < _HEADING
-            heading = short and after.case == "title" and is_headline([w[2] for w in line])
-            if heading or _opens(after):
-                yield place
+        fresh = cut or last.spelling in _STOPS
+
+
+def _heads(line: Sequence[Word], below: Sequence[Word]) -> bool:
+    """Say whether a line is a heading: in Title Case, or too short for a wrap to explain."""
+    width, room = _end(line[-1]) - line[0][1], _end(below[-1]) - _end(below[0])
+    if below[0][2].case != TITLE or width > _MAX_HEADING:
+        return False
+    return width + _RAGGED < room or is_headline([form for _, _, form in line])
 
 
 def _opens(form: Form) -> bool:
     """Say whether a word has a capital that only the start of a sentence would explain."""
-    return form.case == "title" and form.kind in _CLOSED_CLASS and form.key not in ("i", "may")
+    return form.case == TITLE and form.kind in CLOSED_CLASS and form.key not in ("i", "may")
 
 
 def _end(word: Word) -> int:

@@ -32,7 +32,6 @@ _OTHERS = {
 }
 
 PENN = tuple(tag for tags in _PENN.values() for tag in tags.split())
-AUXILIARY = ("MD", "AUX")
 
 _CLASSES = {
     tag: pos

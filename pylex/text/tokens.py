@@ -1,6 +1,9 @@
 """Prepared text: what the text stage hands to the knowledge sources."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+make: Any = tuple.__new__
+"""`make(Token, fields)` is twice as fast as `Token(*fields)`."""
 
 WORD_CLASSES = (
     *("noun", "verb", "adjective", "adverb", "preposition", "determiner", "pronoun"),

@@ -1,133 +1,117 @@
-"""Learning the text stage's network from a sense-labelled corpus."""
+"""Teaching the text stage's network from SemCor and from WordNet's examples."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pylex import corpora
-from pylex.files import StrPath, replacing
+from pylex.files import StrPath
 from pylex.lexicons import open_lexicon
 from pylex.progress import progress
-from pylex.text import context
-from pylex.text.context import NONE
-from pylex.text.forms import SLOTS, Form, Kind
-from pylex.text.names import recased
-from pylex.text.perceptron import Floats, Ints
+from pylex.text import network
+from pylex.text.clues import gather
+from pylex.text.forms import UNSEEN, Kind
+from pylex.text.multiwords import Span
+from pylex.text.network import NONE, Examples
 from pylex.text.reader import Reader
-from pylex.text.sentences import sentences
 
-_HIDDEN, _EPOCHS, _BATCH, _RATE, _DROPOUT = 32, 4, 256, 0.04, 0.2
-
-
-class Examples(NamedTuple):
-    """Spans of a corpus, a row for each."""
-
-    features: Ints
-    numbers: Floats
-    allowed: NDArray[np.bool_]
-    answers: Ints
+Root = tuple[str, str | None]
+Teacher = Callable[[Span, int, int], list[int]]
+"""Gives the right answers for a span between two offsets; none if it cannot tell."""
 
 
-def train(path: StrPath = context.WEIGHTS, *, seed: int = 0) -> None:
-    """Learn the network from SemCor's training documents, and write it to `path`."""
-    network = fit(examples(corpora.semcor("train")), seed)
-    scale = np.abs(network["features"]).max() / 127
-    network |= {"features": (network["features"] / scale).round().astype(np.int8), "scale": scale}
-    with replacing(path) as partial, partial.open("wb") as file:
-        np.savez(file, **network)
-
-
-def examples(documents: Iterable[corpora.Document]) -> Examples:
-    """Return the examples of the documents in which more than the verbs are labelled."""
+def train(path: StrPath = network.WEIGHTS, *, seed: int = 0) -> None:
+    """Learn the network from SemCor's training documents and WordNet, and write it to `path`."""
     reader = Reader(open_lexicon())
-    full = [d for d in documents if any("%1" in key for key in chain(*d.gold.values()))]
-    parts = [_examples(reader, document) for document in progress(full, "Reading SemCor")]
-    return Examples(*map(np.concatenate, zip(*parts, strict=True)))
+    documents = progress(corpora.semcor("train"), "Reading SemCor")
+    parts = [*(from_document(reader, document) for document in documents), *from_lexicon(reader)]
+    network.save(network.fit(Examples(*map(np.concatenate, zip(*parts, strict=True))), seed), path)
 
 
-def _examples(reader: Reader, document: corpora.Document) -> Examples:
+def from_document(reader: Reader, document: corpora.Document) -> Examples:
+    """Return the examples in a document that labels all its content words, or all its verbs."""
     # With an id on every token, `raw` tells where each of them is.
     tokens = list(chain(*document.sentences))
-    ids = iter(range(len(tokens)))
-    numbered = [[t._replace(id=str(next(ids))) for t in row] for row in document.sentences]
+    ids = map(str, range(len(tokens)))
+    numbered = [[token._replace(id=next(ids)) for token in row] for row in document.sentences]
     text, places = corpora.raw(document._replace(sentences=numbered))
-    labels = {places[str(n)]: document.gold.get(t.id or "") for n, t in enumerate(tokens)}
-    unsure = {places[str(n)] for n, t in enumerate(tokens) if t.lemma and not t.id}
-    starts, ends = ({span[side] for span in labels} for side in (0, 1))
-    senses = {
-        sense.id: (sense.lemma, sense.pos)
-        for lemma in {key.partition("%")[0] for key in chain(*document.gold.values())}
-        for sense in reader.lexicon.senses(lemma)
-    }
-    counts = Counter(senses.get(min(keys)) for keys in document.gold.values())
+    spans = [places[str(number)] for number in range(len(tokens))]
+    starts = {start for start, _ in spans}
+    roots: dict[tuple[int, int], Root | None] = {}
+    for token, place in zip(tokens, spans, strict=True):
+        if token.id:
+            key = min(document.gold[token.id])
+            senses = reader.lexicon.senses(key.partition("%")[0])
+            roots[place] = next(((s.lemma, s.pos) for s in senses if s.id == key), None)
+        elif token.lemma:
+            roots[place] = None
+    counts = Counter(roots.values())
+    verbs_only = all(root is None or root[1] == "verb" for root in counts)
+    # A name's words, or a longer multiword's, are no example either way.
+    inner = {n for start, end in spans if " " in text[start:end] for n in range(start, end)}
+    whole = set(spans)
+    root_at = {start: root for (start, _), root in roots.items()}
 
-    found = sentences(reader.words(text, 0), text, 0)
-    forms = [recased(words, reader.forms) for words in found]
-    words, spans = list(chain(*found)), reader.spans(forms)
-    _, evidence = context.gather(forms, spans)
-    weights = evidence.weights.copy()
-    allowed = np.column_stack([weights[:, :SLOTS] > 0, np.zeros(len(spans), bool)])
-    answers = np.full(len(spans), -1)
-    for row, (first, last, form) in enumerate(spans):
-        span = words[first][1], words[last][1] + len(words[last][0])
-        allowed[row, NONE] = first < last or form.kind is Kind.EITHER
-        if keys := labels.get(span):
-            answers[row] = next(_slots(form, senses.get(min(keys))), -1)
-        elif allowed[row, NONE] and span not in unsure:
-            # Part of a longer name or multiword is no example either way.
-            inside = span[0] not in starts or span[1] not in ends
-            overlaps = first < last and any(w[1] in starts for w in words[first + 1 : last + 1])
-            answers[row] = NONE if overlaps or not inside else -1
+    def teach(span: Span, start: int, end: int) -> list[int]:
+        if span.parted:
+            return (_slots(span, root_at.get(start)) or [NONE]) if start not in inner else []
+        if (start, end) in roots:
+            return _slots(span, roots[start, end])
+        if (
+            start in inner
+            and (start, end) not in whole
+            and starts.isdisjoint(range(start + 1, end))
+        ):
+            return []
+        unlabelled = [slot for _, pos, slot, _ in span.form.shares if pos != "verb"]
+        return [NONE, *unlabelled] if verbs_only else [NONE]
+
+    return _examples(reader, text, teach, counts)
+
+
+def from_lexicon(reader: Reader) -> Iterator[Examples]:
+    """Yield what the dictionary's examples show: rare readings, commands and bare phrases."""
+    illustrated: dict[str, set[Root]] = {}
+    for sense in reader.lexicon:
+        for example in sense.examples:
+            illustrated.setdefault(example, set()).add((sense.lemma, sense.pos))
+    items = iter(illustrated.items())
+    while batch := list(islice(items, 500)):
+        yield _from_examples(reader, batch)
+
+
+def _from_examples(reader: Reader, examples: list[tuple[str, set[Root]]]) -> Examples:
+    text = "".join(f"{example[:1].upper()}{example[1:]}.\n\n" for example, _ in examples)
+    roots_at = [roots for example, roots in examples for _ in range(len(example) + 3)]
+
+    def teach(span: Span, start: int, end: int) -> list[int]:
+        if span.form.kind is Kind.EITHER and span.form.key in ("be", "is", "was", "have", "do"):
+            return []
+        return [slot for root in roots_at[start] for slot in _slots(span, root)]
+
+    return _examples(reader, text, teach, Counter())
+
+
+def _examples(reader: Reader, text: str, teach: Teacher, counts: Counter[Root | None]) -> Examples:
+    words, forms = reader.split(text)
+    spans = reader.spans(forms)
+    _, clues = gather(forms, spans)
+    weights = clues.weights.copy()
+    possible, right = weights > 0, np.zeros(weights.shape, bool)
+    for row, span in enumerate(spans):
+        possible[row, NONE] = span.first < span.last or span.form.kind is Kind.EITHER
+        last, start, _ = words[span.last]
+        right[row, teach(span, words[span.first][1], start + len(last))] = True
         # WordNet's frequencies were counted on SemCor, so they must forget this document.
-        for lemma, pos, slot, _ in form.shares:
-            floor = min(weights[row, slot], weights[row, slot] % 1 or 1)
-            weights[row, slot] = max(weights[row, slot] - counts[lemma, pos], floor, 0.3)
-    numbers = context.inputs(evidence._replace(weights=weights))
-    return Examples(*(a[answers >= 0] for a in (evidence.features, numbers, allowed, answers)))
+        for lemma, pos, slot, _ in span.form.shares:
+            weights[row, slot] = max(weights[row, slot] - counts[lemma, pos], UNSEEN)
+    right &= possible
+    telling = right.any(axis=1) & (right != possible).any(axis=1)
+    numbers = clues._replace(weights=weights).numbers()
+    return Examples(*(array[telling] for array in (clues.features, numbers, possible, right)))
 
 
-def _slots(form: Form, root: tuple[str, str | None] | None) -> Iterator[int]:
-    return (slot for lemma, pos, slot, _ in form.shares if (lemma, pos) == root)
-
-
-def fit(data: Examples, seed: int = 0) -> dict[str, Any]:
-    """Return the network that Adagrad finds for a softmax over each example's allowed answers."""
-    random = np.random.default_rng(seed)
-    width, answers = data.numbers.shape[1], data.allowed.shape[1]
-    network = {
-        "features": np.zeros((context.BUCKETS + 1, _HIDDEN), np.float32),
-        "inputs": random.normal(0, 0.1, (width, _HIDDEN)).astype(np.float32),
-        "outputs": random.normal(0, 0.2, (_HIDDEN, answers)).astype(np.float32),
-        "direct": np.zeros((width, answers), np.float32),
-    }
-    squares = {name: np.full_like(array, 1.0) for name, array in network.items()}
-    for _ in progress(range(_EPOCHS), "Learning to read"):
-        order = random.permutation(len(data.answers))
-        for batch in np.array_split(order, len(order) // _BATCH + 1):
-            features, numbers, allowed, right = (array[batch] for array in data)
-            # A dropped feature goes to a spare row, which stays empty.
-            features[random.random(features.shape) < _DROPOUT] = context.BUCKETS
-            hidden, scores = context.forward(network, features, numbers)
-            scores[~allowed] = -np.inf
-            error = np.exp(scores - scores.max(axis=1, keepdims=True))
-            error /= error.sum(axis=1, keepdims=True)
-            error[np.arange(len(batch)), right] -= 1
-            back = (error @ network["outputs"].T) * (hidden > 0)
-            used, where = np.unique(features, return_inverse=True)
-            uses = np.zeros((len(used), len(batch)), np.float32)
-            uses[where, np.arange(len(batch))[:, None]] = features < context.BUCKETS
-            steps: list[tuple[str, Any, Floats]] = [
-                ("features", used, uses @ back),
-                ("inputs", ..., numbers.T @ back),
-                ("outputs", ..., hidden.T @ error),
-                ("direct", ..., numbers.T @ error),
-            ]
-            for name, rows, gradient in steps:
-                squares[name][rows] += gradient**2
-                network[name][rows] -= _RATE * gradient / np.sqrt(squares[name][rows])
-    network["features"] = network["features"][:-1] * np.float32(1 - _DROPOUT)
-    return network
+def _slots(span: Span, root: Root | None) -> list[int]:
+    return [slot for lemma, pos, slot, _ in span.form.shares if (lemma, pos) == root]

@@ -33,7 +33,7 @@ _ATOM = re.compile(
     rf"""
       (?i:(?:[a-z]{{2,8}}://|www\.)[^<>"]*[\w/])
     | \w[\w.+-]{{0,63}}@[\w-]+(?:\.[\w-]+)*                     # e-mail address
-    | (?<!\w)@\w+
+    | (?<!\w)@\w+ | (?<![\w.)"'])\.[A-Za-z]\w+                  # @name, .NET
     | \w[\w-]{{0,62}}(?:\.[\w-]{{1,63}}){{0,4}}\.(?:{_ENDINGS})\b(?:/[^<>"]*[\w/])?
     | \d+(?:[.,:/]\d+)+
     | (?:[^\W\d_]\.){{2,}}+(?!\w) | [^\W\d_](?:\.[^\W\d_])+\b   # U.S., e.g
@@ -69,9 +69,21 @@ class Words:
                 words.append((word, place + start, form))
         return words
 
+    def closed(self, sentence: list[Word]) -> list[Word]:
+        """Return a sentence in which a last word that looked like an initial is a letter."""
+        text, start, _ = sentence[-1]
+        if len(text) != 2 or not _INITIALS.fullmatch(text):
+            return sentence
+        return [
+            *sentence[:-1],
+            *((char, at, self._forms.get(char)) for at, char in enumerate(text, start)),
+        ]
+
     def _cut(self, chunk: str) -> tuple[Word, ...]:
         if chunk.isascii() and chunk.isalpha():
             return ((chunk, 0, self._forms.get(chunk)),)
+        if chunk == "-":  # With spaces around it, a hyphen is a dash and joins nothing.
+            return ((chunk, 0, self._forms.get("--")),)
         return tuple(self._pieces(chunk, "".join(map(_outline, chunk))))
 
     def _pieces(self, chunk: str, outline: str) -> Iterator[Word]:
@@ -88,6 +100,8 @@ class Words:
                 word = spelling(chunk[start:end], opens=end < len(chunk) and first == 0)
                 if outline[end : end + 3].lower() == "n't":
                     word = _BEFORE_NOT.get(word.lower(), word)
+                elif outline[end : end + 1] == "-" and word.lower() in lists.PREFIXES:
+                    word += "-"
                 form = self._forms.get(word)
             yield chunk[start:end], start, form
             first = last + 1
@@ -97,18 +111,25 @@ class Words:
         if outline[0] in "-_'\"(" or outline[-1] in "-_'\",;:" or outline.lower().endswith("'s"):
             return None
         if outline[-1] == ".":
-            known = outline[:-1].lower() in lists.ABBREVIATIONS and not outline[1:].isupper()
-            known = known or outline[:-1].lower() in lists.TITLES - {"ms"}
-            return self._forms.get(outline) if known or _INITIALS.fullmatch(outline) else None
+            return self._forms.get(outline) if self._abbreviates(outline[:-1]) else None
         spellings = [_BREAK.sub("-", text), _BREAK.sub("", text)]
-        if "\u200b" in outline or "-" + _INVISIBLE in outline:
-            spellings.reverse()  # The typesetter's break, most likely, and not the writer's.
-        elif len(outline.partition("-")[0]) > 5:
-            spellings.pop()  # Only a prefix closes up: co-operate, to-day.
+        if outline[:3].lower() == "re-" and outline[3] != _INVISIBLE and outline[3] != "e":
+            spellings.pop()  # To re-sign is not to resign.
         for word in map(spelling, spellings):
             if self._forms.lexicon.roots(fold(word)) and any(map(str.isalpha, word)):
                 return self._forms.get(word)
         return None
+
+    def _abbreviates(self, word: str) -> bool:
+        """Say whether a full stop after a word is part of it."""
+        key, get = word.lower(), self._forms.get
+        if _INITIALS.fullmatch(f"{word}."):
+            return len(word) > 1 or not get(word).term
+        if key in lists.TITLES:
+            return word != "MS"
+        if key in lists.ABBREVIATIONS and self._forms.english:
+            return not word.isupper()
+        return any(not sense.supersense for _, sense in self._forms.lexicon.entry(f"{key}."))
 
 
 def spelling(text: str, *, opens: bool = False) -> str:

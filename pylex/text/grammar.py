@@ -1,0 +1,36 @@
+"""The few rules of English that are too plain, or too rare in SemCor, to leave to learning."""
+
+import re
+from collections.abc import Sequence
+
+from pylex.text import lists
+from pylex.text.forms import Form
+
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
+_MODAL_WITH_TO = frozenset({"going", "about", "have", "has", "had", "having", "'ve"})
+
+
+def opens_phrase(forms: Sequence[Form], first: int, last: int) -> bool:
+    """Say whether the end of a would-be multiword plainly belongs with the words after it."""
+    end, ahead = forms[last].key, [form.key for form in forms[last + 1 : last + 4]]
+    if not ahead:
+        return False
+    if end in ("on", "in"):  # went on Monday
+        date = ahead[0].rstrip(".") in lists.DATES or ahead[0].removesuffix("s") in lists.DATES
+        return (date or (end == "in" and bool(_YEAR.fullmatch(ahead[0])))) and ahead[1:2] != ["'s"]
+    if end in ("up", "down"):  # looked up the hill
+        moves = any(reading.lemma in lists.MOVES for reading in forms[first].readings)
+        return moves and ahead[0] in lists.DETERMINERS and not lists.PATHS.isdisjoint(ahead)
+    # in time of war
+    return ahead[0] == "of" and last == first + 1 and forms[first].key in ("in", "on", "at")
+
+
+def is_function_word(key: str, before: str, after: str, second: str) -> bool:
+    """Say whether a word plainly is one, given the Penn tag before it and the two after."""
+    if key in _MODAL_WITH_TO and after == "TO":
+        return second == "VB"
+    if key == "mine":
+        return before in ("IN", "VBZ", "VBP", "VBD", "VB") and not after.startswith("NN")
+    if key == "so":
+        return after == "IN" and not before.startswith("VB")
+    return key in lists.PREPOSITIONS and after in ("DT", "PRP$") and before not in ("DT", "JJ")
