@@ -97,8 +97,13 @@ def test_subsets_and_the_baseline(documents):
     chip, baseline = evaluate([Tagger("chip")], documents)
     assert (chip.method, baseline.method) == ("chip", "first-sense")
     assert {name: (s.right, s.targets) for name, s in baseline.scores.items()} == {
-        **{"all": (3, 4), "all but semeval2007": (2, 3), "one": (2, 3), "semeval2007": (1, 1)},
-        **{"nouns": (2, 3), "verbs": (1, 1), "not first sense": (0, 1)},
+        "all": (3, 4),
+        "all but semeval2007": (2, 3),
+        "one": (2, 3),
+        "semeval2007": (1, 1),
+        "nouns": (2, 3),
+        "verbs": (1, 1),
+        "not first sense": (0, 1),
     }
     assert baseline.errors[0].sentence == "[Banks] lend money ."
     assert baseline.calibration_error is None
@@ -120,7 +125,7 @@ def test_calibration_errors_in_different_bins_do_not_cancel():
     assert statistics.calibration_error([1.0, 0.0], [False, True]) == 1
 
 
-@pytest.mark.parametrize("text", ["", "[1]", '{"content": [{"clusters": ["bank"]}]}', "{}"])
+@pytest.mark.parametrize("text", ["[1]", '{"content": [{"clusters": ["bank"]}]}', "{}"])
 def test_a_file_without_clusters_is_refused(tmp_path, text):
     (tmp_path / "clusters.json").write_text(text)
     with pytest.raises(PylexError, match="no homograph clusters"):

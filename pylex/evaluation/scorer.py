@@ -166,6 +166,8 @@ def read_clusters(path: StrPath) -> Clusters:
             if isinstance(cluster, list)
             for key in cluster
         }
+    except json.JSONDecodeError as error:
+        raise PylexError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         clusters = {}
     if not clusters:
