@@ -112,4 +112,4 @@ def _set_up_process() -> None:
 def _discard_output() -> None:
     """Stop Python from failing again when it flushes standard output on the way out."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 import gzip
+import io
+import signal
 import sys
+import warnings
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, count
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
@@ -187,7 +189,7 @@ def _results(
     on_show = args.output is None and sys.stdout.isatty()
     kilobytes = iter(count() if on_show else progress(count(), "Tagging (kB)", total=total))
     done = 0
-    with _workers(args.jobs):
+    with nullcontext() if args.jobs in (0, 1) else _workers(args.jobs):
         for results in spread(job, batches(), args.jobs):
             yield from results
             reached = positions.popleft() // 1000
@@ -195,13 +197,21 @@ def _results(
                 done = next(kilobytes)
 
 
-def _workers(jobs: int) -> AbstractContextManager[object]:
-    if jobs == 1:
-        return nullcontext()
-    from joblib import parallel_config
+@contextmanager
+def _workers(jobs: int) -> Iterator[None]:
+    """Start workers that are deaf to Ctrl-C, so that only this process answers it."""
+    from joblib import Parallel, delayed, parallel_config
 
-    settings: AbstractContextManager[object] = parallel_config("loky", initializer=set_up_worker)
-    return settings
+    # joblib replaces a worker that has grown since its first task, and nothing is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+    with parallel_config("loky", initializer=set_up_worker):
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            started = Parallel(jobs, return_as="generator")([delayed(int)()])
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        list(started)
+        yield
 
 
 @contextmanager
@@ -209,12 +219,11 @@ def _output(path: str | None) -> Iterator[TextIO]:
     if path in (None, STDIN):
         yield sys.stdout
         return
-    opener = partial(gzip.open, compresslevel=6) if path.lower().endswith(".gz") else open
-    with (
-        replacing(path) as unfinished,
-        opener(unfinished, "wt", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
-        yield file
+    with replacing(path) as unfinished:
+        packed = path.lower().endswith(".gz")
+        file = gzip.GzipFile(unfinished, "wb", 6, mtime=0) if packed else unfinished.open("wb")
+        with io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="") as text:
+            yield text
 
 
 def _peek(items: Iterator[T]) -> tuple[T | None, Iterator[T]]:

@@ -10,7 +10,7 @@ from html import escape
 from importlib.resources import files
 from itertools import accumulate
 
-from pylex.formats.wording import changes, contest, percent, verdict
+from pylex.formats.wording import changes, contest, links, percent, verdict
 from pylex.lexicons.sense import Sense
 from pylex.results import Sentence, Word
 
@@ -81,7 +81,7 @@ def _word(word: Word) -> str:
     sure = percent(word.confidence)
     return (
         f'<label class="word {escape(word.pos or "")}" title="{escape(word.definition)}"'
-        f' style="--sure:{sure or "100%"}"><input type="checkbox"><b>{escape(word.text)}</b>'
+        f' style="--sure:{sure or "0%"}"><input type="checkbox"><b>{escape(word.text)}</b>'
         f"<small>{escape(word.definition)}</small></label>{_card(word)}"
     )
 
@@ -89,8 +89,7 @@ def _word(word: Word) -> str:
 def _card(word: Word) -> str:
     sure, others = percent(word.confidence), word.alternatives
     facts = [word.pos, word.supersense, sure and f"confidence {sure}"]
-    rows = contest(word, others[0] if others else None)
-    rows.append(("total", word.score, others[0].score if others else 0, ""))
+    rows = contest(word)
     if others:
         tables = _table(("Source", "Points", "Runner-up", "Words"), rows) + _table(
             ("Alternative", "Points", "Confidence" if sure else ""),
@@ -110,12 +109,7 @@ def _card(word: Word) -> str:
 def _links(sentence: Sentence) -> str:
     if not sentence.links:
         return ""
-    words = sentence.words
-    rows = [
-        (f"{words[first].text} + {words[second].text}", source, points, ", ".join(stems))
-        for first, second, source, points, stems in sentence.links
-    ]
-    return _arcs(sentence) + _table(("Link", "Source", "Points", "Shared"), rows)
+    return _arcs(sentence) + _table(("Link", "Source", "Points", "Shared"), links(sentence))
 
 
 def _arcs(sentence: Sentence) -> str:
@@ -139,7 +133,8 @@ def _arcs(sentence: Sentence) -> str:
     ]
     return (
         f'<div class="arcs"><svg role="img" aria-label="The links listed below, drawn as arcs"'
-        f' width="{edges[-1]}" height="{base + 22}">{"".join(shapes)}</svg></div>'
+        f' viewBox="0 0 {edges[-1]} {base + 22}" width="{edges[-1]}"'
+        f' style="min-width:{edges[-1] * 2 // 3}px">{"".join(shapes)}</svg></div>'
     )
 
 

@@ -84,7 +84,7 @@ def find_inputs(path: str) -> list[Input]:
     for folder, folders, names in os.walk(path, onerror=lambda error: found.append(error.filename)):
         folders[:] = [name for name in folders if not name.startswith(".")]
         files = (Path(folder, name) for name in names if not name.startswith("."))
-        found += [str(file) for file in files if file.is_file() or not file.exists()]
+        found.extend(str(file) for file in files if file.is_file() or not file.exists())
     return [Input(file) for file in sorted(found)]
 
 

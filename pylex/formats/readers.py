@@ -132,6 +132,8 @@ def _jsonl(lines: Iterable[str], name: str, column: str) -> Pieces:
         if not (line := line.strip("\ufeff \t\r\n")):
             continue
         where = f"{name}, line {number}"
+        if number == 1 and line.startswith("["):
+            raise PylexError(f"{where}: this is a JSON array. Give each object a line: jq -c '.[]'")
         try:
             fields = json.loads(line)
         except (ValueError, RecursionError):

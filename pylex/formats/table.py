@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pylex.formats.wording import changes, contest, percent, verdict
+from pylex.formats.wording import changes, contest, links, percent, verdict
 from pylex.results import Sentence, Word
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -19,7 +19,7 @@ def table(sentence: Sentence, *, explain: bool = False) -> str:
         if explain:
             lines += _reasons(word)
     if explain and sentence.links:
-        lines += ["  links", *_links(sentence)]
+        lines += ["  links", *_align(links(sentence), "<<><", indent=6)]
     lines.append(f"  {verdict(sentence)}")
     lines += _runners_up(sentence)
     return "\n".join(lines) + "\n"
@@ -33,25 +33,12 @@ def printable(text: str) -> str:
 def _reasons(word: Word) -> list[str]:
     """Show each source's points for the chosen sense, beside those for the runner-up."""
     if not word.alternatives:
-        points = [(source, str(pro), words) for source, pro, _, words in contest(word, None)]
+        points = [(source, pro, words) for source, pro, _, words in contest(word)]
         return ["      the only sense allowed", *_align(points, "<><", indent=6)]
-    rival = word.alternatives[0]
-    rows = [
-        ("source", "chosen", "runner-up", "words"),
-        *((source, str(pro), str(con), words) for source, pro, con, words in contest(word, rival)),
-        ("total", str(word.score), str(rival.score), "a tie" * (word.score == rival.score)),
-    ]
-    heading = f"      runner-up {printable(rival.sense.id)}: {printable(rival.sense.definition)}"
-    return [heading, *_align(rows, "<>><", indent=6)]
-
-
-def _links(sentence: Sentence) -> list[str]:
-    words = sentence.words
-    rows = [
-        (f"{words[first].text} + {words[second].text}", source, str(points), ", ".join(stems))
-        for first, second, source, points, stems in sentence.links
-    ]
-    return _align(rows, "<<><", indent=6)
+    rival = word.alternatives[0].sense
+    heading = printable(f"runner-up {rival.id}: {rival.definition}")
+    rows = [("source", "chosen", "runner-up", "words"), *contest(word)]
+    return [f"      {heading}", *_align(rows, "<>><", indent=6)]
 
 
 def _runners_up(sentence: Sentence) -> Iterator[str]:
@@ -62,11 +49,11 @@ def _runners_up(sentence: Sentence) -> Iterator[str]:
         yield from _align(rows, "<<<", indent=6)
 
 
-def _align(rows: Sequence[Sequence[str]], sides: str, *, indent: int) -> list[str]:
+def _align(rows: Sequence[Sequence[str | int]], sides: str, *, indent: int) -> list[str]:
     """Pad the cells into columns, each to the left (<) or right (>), and drop empty columns."""
     columns = []
     for side, column in zip(sides, zip(*rows, strict=True), strict=False):
-        cells = [printable(cell) for cell in column]
+        cells = [printable(str(cell)) for cell in column]
         if width := max(map(len, cells)):
             columns.append([f"{cell:{side}{width}}" for cell in cells])
     return [(" " * indent + "  ".join(row)).rstrip() for row in zip(*columns, strict=True)]

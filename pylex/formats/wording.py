@@ -1,7 +1,7 @@
 """The phrases that the table and the page share."""
 
 from pylex.lexicons.sense import Sense
-from pylex.results import Alternative, Chain, Sentence, Word
+from pylex.results import Chain, Sentence, Word
 
 
 def verdict(sentence: Sentence) -> str:
@@ -23,11 +23,12 @@ def percent(confidence: float | None) -> str:
     return "" if confidence is None else f"{confidence:.0%}"
 
 
-def contest(word: Word, rival: Alternative | None) -> list[tuple[str, int, int, str]]:
-    """Compare a word's sense with a rival, the most decisive source first.
+def contest(word: Word) -> list[tuple[str, int, int, str]]:
+    """Compare a word's sense with the runner-up, the most decisive source first and the total last.
 
     Each row is a source, its points for the one and the other, and the words responsible.
     """
+    rival = next(iter(word.alternatives), None)
     ours = {reason.source: reason for reason in word.reasons}
     theirs = {reason.source: reason for reason in rival.reasons} if rival else {}
     rows = []
@@ -37,7 +38,19 @@ def contest(word: Word, rival: Alternative | None) -> list[tuple[str, int, int, 
         if con and con.words and (not pro or con.words != pro.words):
             words = f"{words} (runner-up: {', '.join(con.words)})".lstrip()
         rows.append((source, pro.points if pro else 0, con.points if con else 0, words))
-    return sorted(rows, key=lambda row: row[2] - row[1])
+    rows.sort(key=lambda row: row[2] - row[1])
+    tie = "a tie" if rival and rival.score == word.score else ""
+    return [*rows, ("total", word.score, rival.score if rival else 0, tie)]
+
+
+def links(sentence: Sentence) -> list[tuple[str, str, int, str]]:
+    """Return each link's words, source, points and shared stems, the strongest first."""
+    words = sentence.words
+    rows = [
+        (f"{words[first].text} + {words[second].text}", source, points, ", ".join(stems))
+        for first, second, source, points, stems in sentence.links
+    ]
+    return sorted(rows, key=lambda row: -row[2])
 
 
 def changes(sentence: Sentence, chain: Chain) -> list[tuple[Word, Sense]]:

@@ -37,7 +37,8 @@ class Component:
 
     def __call__(self, doc: Doc) -> Doc:
         """Fill `doc.spans["pylex"]` with a span for each word or multiword."""
-        spans, annotations = [], {}
+        spans = []
+        annotations: dict[str, list[object]] = {}
         for word in self.tagger.tag_tokens(_sentences(doc), merge=True).words:
             sense = word.sense
             span = doc.char_span(

@@ -1,0 +1,112 @@
+"""The spaCy component and the replacement for NLTK's lesk."""
+
+import inspect
+import subprocess
+import sys
+
+import pytest
+
+import pylex
+from pylex import data
+
+TEXTS = ["She  kicked the bucket.\n\nWe sat on the bank of the river", "", "Ice creams melt."]
+RIVER = ["We", "sat", "on", "the", "bank", "of", "the", "river", "."]
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    import spacy
+
+    import pylex.integrations.spacy  # noqa: F401 (a checkout has no entry point)
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("pylex")
+    return nlp
+
+
+def annotations(docs):
+    return [[token._.pylex for token in doc] for doc in docs]
+
+
+def test_a_blank_pipeline_finds_senses_and_multiwords(nlp):
+    doc = nlp(TEXTS[0])
+    spans = {span.text: span for span in doc.spans["pylex"]}
+    assert list(spans) == ["kicked the bucket", "sat", "bank", "river"]
+    assert spans["bank"].kb_id_ == spans["bank"][0]._.pylex.sense == "bank%1:17:01::"
+    assert {token._.pylex for token in spans["kicked the bucket"]} == {doc[2:5]._.pylex}
+    assert doc[2]._.pylex.lemma == "kick_the_bucket"
+    assert doc[0]._.pylex is None
+
+
+@pytest.mark.parametrize(("tag", "lemma"), [("NOUN", "saw"), ("VERB", "saw"), ("VERB", "see")])
+def test_spacys_tags_and_lemmas_are_used(nlp, tag, lemma):
+    from spacy.tokens import Doc
+
+    doc = Doc(nlp.vocab, ["they", "saw"], pos=["PRON", tag], lemmas=["they", lemma])
+    found = nlp(doc)[1]._.pylex
+    assert (found.pos, found.lemma) == (tag.lower(), lemma)
+
+
+def test_results_survive_a_docbin(nlp):
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    docs = list(nlp.pipe(TEXTS))
+    restored = DocBin().from_bytes(DocBin(docs=docs).to_bytes()).get_docs(Vocab())
+    assert annotations(restored) == annotations(docs)
+    assert docs[2][0]._.pylex.lemma == "ice_cream"
+
+
+def test_results_survive_processes_started_after_tagging(nlp):
+    expected = annotations(nlp.pipe(TEXTS))
+    assert annotations(nlp.pipe(TEXTS, n_process=2, batch_size=1)) == expected
+
+
+def test_a_saved_pipeline_loads_through_the_entry_point(nlp, tmp_path):
+    from importlib.metadata import entry_points
+
+    if not entry_points(group="spacy_factories", name="pylex"):
+        pytest.skip("pylex is not installed, so it has no entry point")
+    nlp.to_disk(tmp_path)
+    script = "import spacy, sys; print(spacy.load(sys.argv[1])(sys.argv[2])[0]._.pylex.sense)"
+    found = subprocess.check_output([sys.executable, "-c", script, tmp_path, TEXTS[2]], text=True)
+    assert found == "ice_cream%1:13:00::\n"
+
+
+def test_lesk_takes_nltks_arguments():
+    from nltk import wsd
+
+    ours, theirs = (inspect.signature(f).parameters.values() for f in (pylex.lesk, wsd.lesk))
+    assert [(p.name, p.default, p.kind) for p in ours] == [
+        (p.name, p.default, p.kind) for p in theirs
+    ]
+
+
+@pytest.mark.parametrize(
+    ("context", "word", "pos", "name"),
+    [
+        (RIVER, "bank", None, "bank.n.01"),
+        (iter(RIVER), "Bank", "n", "bank.n.01"),
+        (set(RIVER), "bank", "n", "bank.n.01"),
+        ("The banks lent money.", "bank", "n", "depository_financial_institution.n.01"),
+        (["loan", "money", "deposit"], "bank", "n", "depository_financial_institution.n.01"),
+        (["She", "is", "tall"], "is", "v", "be.v.01"),
+        ([], "ice_cream", None, "ice_cream.n.01"),
+    ],
+)
+def test_lesk_chooses_a_synset(context, word, pos, name):
+    assert pylex.lesk(context, word, pos) == data.wordnet().synset(name)
+
+
+def test_lesk_keeps_to_the_part_of_speech_and_the_synsets_given():
+    assert pylex.lesk(RIVER, "bank", "v").pos() == "v"
+    assert pylex.lesk(["a", "bright", "child"], "bright", "s").pos() == "s"
+    rest = data.wordnet().synsets("bank")[1:]
+    assert pylex.lesk(RIVER, "bank", synsets=rest) in rest
+    strangers = [data.wordnet().synset(name) for name in ("dog.n.01", "levee.n.03")]
+    assert pylex.lesk(["river"], "bank", synsets=strangers) in strangers
+
+
+@pytest.mark.parametrize("arguments", [("xyzzy",), ("river", "r"), ("bank", None, [])])
+def test_lesk_returns_none_without_a_synset(arguments):
+    assert pylex.lesk(RIVER, *arguments) is None

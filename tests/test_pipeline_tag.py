@@ -1,0 +1,362 @@
+"""`pylex tag`, from each kind of input to each kind of output."""
+
+import csv
+import gzip
+import io
+import json
+import random
+import re
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+import pylex
+from pylex.cli import main
+from pylex.formats import cells, inputs, readers
+from pylex.text import passages
+
+GLOSSARY = """word,pos,definition
+bank,noun,land beside a river
+bank,noun,a firm that lends money
+loan,noun,money that is owed
+river,noun,a stream of water
+ice cream,noun,a frozen sweet
+café,noun,a place to drink coffee
+"""
+TEXT = "The bank made a loan.\r\n\r\nA café by the river bank sells ice cream."
+SENSES = ["bank.2", "loan.1", "cafe.1", "river.1", "bank.1", "ice_cream.1"]
+CONLLU = (
+    "# newdoc id = one\n# text = The bank's loan\n"
+    "1\tThe\tthe\tDET\tDT\t_\t2\tdet\t_\t_\n"
+    "2-3\tbank's\t_\t_\t_\t_\t_\t_\t_\t_\n"
+    "2\tbank\tbank\tNOUN\tNN\tNumber=Sing\t4\tnmod\t_\tSpaceAfter=No\n"
+    "3\t's\t's\tPART\tPOS\t_\t2\tcase\t_\t_\n"
+    "4\tloan\tloan\tNOUN\tNN\t_\t0\troot\t_\t_\n"
+    "4.1\triver\triver\tNOUN\t_\t_\t_\t_\t_\t_\n\n"
+    "# newdoc id = two\n"
+    "1\tice\tice\tNOUN\tNN\t_\t2\tcompound\t_\t_\n"
+    "2\tcream\tcream\tNOUN\tNN\t_\t0\troot\t_\t_\n\n"
+)
+XML = """<corpus><text id="d0"><sentence id="d0.s0">
+<wf lemma="the" pos="DET">The</wf><instance id="d0.s0.t0" lemma="bank" pos="NOUN">banks</instance>
+<wf lemma="loan" pos="NOUN">loan</wf></sentence></text></corpus>"""
+
+
+@pytest.fixture
+def tag(tmp_path, monkeypatch, capsys):
+    """Run the command in a folder of its own, and return its status, output and messages."""
+    monkeypatch.chdir(tmp_path)
+    Path("terms.csv").write_text(GLOSSARY, "utf-8")
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        status = main(["tag", "--method", "chip", "--lexicon", "terms.csv", *arguments])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def records(tag):
+    def run(*arguments, **options):
+        status, out, err = tag("--format", "jsonl", *arguments, **options)
+        assert (status, err) == (0, "")
+        return [json.loads(line) for line in out.splitlines()]
+
+    return run
+
+
+def words(records):
+    return [word for record in records for word in record["words"]]
+
+
+def senses(records):
+    return [word["sense"] for word in words(records)]
+
+
+def save(name, content):
+    Path(name).parent.mkdir(exist_ok=True, parents=True)
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def long_text(sentences):
+    rng, vocabulary = random.Random(1), ["bank", "loan", "river", "café", *["the", "of"] * 9]
+    return "".join(
+        " ".join(rng.choices(vocabulary, k=12)).capitalize() + rng.choice([". ", ".\r\n\r\n"])
+        for _ in range(sentences)
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_files_and_pipes_read_alike_however_saved(records, encoding, pack):
+    data = pack(TEXT.encode(encoding))
+    for found in (records(TEXT), records("-i", save("in", data)), records(stdin=data)):
+        assert senses(found) == SENSES
+        assert all(TEXT[word["start"] : word["end"]] == word["text"] for word in words(found))
+
+
+def test_joined_gzip_files_are_read_to_the_end(records):
+    data = gzip.compress(TEXT[:9].encode()) + gzip.compress(TEXT[9:].encode()) + bytes(9)
+    assert senses(records(stdin=data)) == SENSES
+
+
+@pytest.mark.parametrize("format", ["table", "jsonl", "csv", "conllu", "html", "key"])
+def test_empty_input_gives_empty_output(tag, format):
+    assert tag("--format", format) == (0, "", "")
+
+
+def test_a_streamed_file_is_tagged_as_the_whole_text_is(records, monkeypatch):
+    monkeypatch.setattr(inputs, "_BLOCK", 7001)
+    text = long_text(1500)
+    whole = pylex.Tagger("chip", lexicon="terms.csv").tag(text)
+    found = records("-i", save("long.txt", text))
+    assert [(r["text"], r["score"]) for r in found] == [(s.text, s.score) for s in whole.sentences]
+    assert [(w["start"], w["sense"]) for w in words(found)] == [
+        (word.start, word.sense.id) for word in whole.words
+    ]
+
+
+@pytest.mark.parametrize("size", [997, 20_000, 30_000, 30_001, 70_000])
+def test_passages_do_not_depend_on_the_chunks(size):
+    text = long_text(1500) + "x" * 70_000 + long_text(500)
+    chunks = [text[start : start + size] for start in range(0, len(text), size)]
+    pieces = list(readers.read(chunks, "a", "text", None))
+    assert [(piece.offset, piece.content) for piece in pieces] == list(passages(text))
+    assert [piece.opens for piece in pieces] == [True] + [False] * (len(pieces) - 1)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 50])
+def test_lines_do_not_depend_on_the_chunks(size):
+    lines = ["a\u2028b\r\n", "\n", "c\r", "d\n", "e"]
+    text = "".join(lines)
+    assert list(inputs.lines([text[i : i + size] for i in range(0, len(text), size)], "")) == lines
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [("text", "{}"), ("csv", "text\n{}"), ("jsonl", '{{"text": "{}"}}'), ("tokens", "{}")],
+)
+def test_an_endless_input_streams(kind, line):
+    def chunks():
+        for _ in range(50):
+            yield (line.format("A loan .") + "\n") * 1000
+        pytest.fail("The reader wanted the whole input.")
+
+    assert next(readers.read(chunks(), "endless", kind, None)).content
+
+
+def test_a_folder_is_read_in_order_without_hidden_files(records):
+    for name in ("in/b.txt", "in/a/z.txt", "in/.hidden", "in/.git/x"):
+        save(name, "A loan.")
+    assert [record["document"] for record in records("-i", "in")] == ["in/a/z.txt", "in/b.txt"]
+
+
+def test_csv_keeps_its_other_fields_and_its_rows_without_text(records):
+    save("in.csv", 'Reviews\n\nid;Body;id\n007;"A bank\nloan";x\n\n008;;y\n')
+    first, second = records("-i", "in.csv", "--column", "body")
+    assert (first["document"], first["fields"]) == ("in.csv:4", {"id": "007", "id#3": "x"})
+    assert senses([first]) == ["bank.2", "loan.1"]
+    assert (second["words"], second["fields"]) == ([], {"id": "008", "id#3": "y"})
+
+
+def test_json_lines_keep_their_other_fields_and_may_be_split(records):
+    rows = [
+        {"Text": "A loan\ud800.", "score": [1, None], "note": "a\u2028b"},
+        {"text": ["ice", "cream"]},
+        {"text": [["river"], ["loan"]]},
+    ]
+    save("in.jsonl", "\n\n".join(map(json.dumps, rows)))
+    status = main(
+        ["tag", "-m", "chip", "--lexicon", "terms.csv", "-i", "in.jsonl", "-o", "out.jsonl"]
+    )
+    found = [json.loads(line) for line in Path("out.jsonl").read_text("utf-8").splitlines()]
+    assert (status, senses(found)) == (0, ["loan.1", "ice_cream.1", "river.1", "loan.1"])
+    assert found[0]["fields"] == {"score": [1, None], "note": "a\u2028b"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("lines", "the bank loan\nriver bank"),
+        ("tokens", "the bank loan\n\nriver bank\n"),
+        ("tagged", "the/DT bank/NN loan/NOUN\nriver_NN bank_NN"),
+    ],
+)
+def test_each_line_can_be_a_document_or_a_split_sentence(records, kind, text):
+    found = records("--input-format", kind, stdin=text.encode())
+    assert [senses([record]) for record in found] == [["bank.2", "loan.1"], ["river.1", "bank.1"]]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_conllu_changes_only_in_misc(tag, end):
+    expected = (
+        CONLLU.replace("SpaceAfter=No", "SpaceAfter=No|Sense=bank.2")
+        .replace("root\t_\t_\n4.1", "root\t_\tSense=loan.1\n4.1")
+        .replace("compound\t_\t_", "compound\t_\tSense=ice_cream.1|SenseSpan=2")
+        .replace("\n", end)
+    )
+    assert tag("-f", "conllu", stdin=CONLLU.replace("\n", end).encode()) == (0, expected, "")
+    assert tag("-f", "conllu", stdin=expected.encode()) == (0, expected, "")
+
+
+def test_a_line_that_is_not_conllu_is_reported_and_kept(tag):
+    status, out, err = tag("-i", save("a.conllu", "1 bank\n\n" + CONLLU), "-f", "conllu")
+    assert (status, out.count("Sense=")) == (3, 3)
+    assert out.startswith("1 bank\n\n")
+    assert "a.conllu, line 1" in err
+
+
+def test_raw_text_becomes_conllu_that_reads_back(tag, records):
+    assert tag(TEXT, "-o", "out.conllu")[0] == 0
+    assert re.findall(r"Sense=([^|\s]+)", Path("out.conllu").read_text("utf-8")) == SENSES
+    assert senses(records("-i", "out.conllu")) == SENSES
+
+
+def test_keys_answer_the_instances_only(tag):
+    assert tag("-i", save("a.xml", XML), "-f", "key") == (0, "d0.s0.t0 bank.2\n", "")
+
+
+def test_csv_output_keeps_text_as_text_and_loses_no_field(tag):
+    rows = [{"text": "A loan", "pos": "=1+1", "n": -5}, {"text": "", "late": True}]
+    assert tag("-i", save("a.jsonl", "\n".join(map(json.dumps, rows))), "-o", "a.csv.gz")[0] == 0
+    with gzip.open("a.csv.gz", "rt", newline="") as file:
+        first, second = csv.DictReader(file)
+    assert (first["input_pos"], first["n"], first["pos"]) == ("'=1+1", "-5", "noun")
+    assert (second["sense"], second["other_fields"]) == ("", '{"late": true}')
+
+
+def test_a_protected_cell_is_restored_exactly():
+    rng = random.Random(1)
+    for text in ("".join(rng.choices("'=+-@\t 1a", k=rng.randrange(5))) for _ in range(2000)):
+        assert cells.restore(cells.safe(text)) == text
+        assert not cells.safe(text).lstrip().startswith(("=", "@"))
+
+
+def test_the_table_explains_and_gives_further_chains(tag):
+    out = tag("The bank made a loan.", "--explain", "--chains", "2")[1]
+    assert "runner-up bank.1: land beside a river" in out
+    assert re.search(r"bank \+ loan +\S+ +1 +money", out)
+    assert "score 1, proved the best of 2 chains\n  chain 2: score 0\n      bank  bank.1" in out
+
+
+def test_the_table_says_when_there_is_no_evidence_and_obeys_no_escape(tag):
+    out = tag("A bank \x1b[2J")[1]
+    assert "no evidence" in out
+    assert "\x1b" not in out
+
+
+def test_json_explains_only_when_asked(records):
+    [plain], [full] = records("bank loan"), records("bank loan", "--explain", "--chains", "2")
+    assert not {"links", "reasons", "runners_up"} & {*plain, *plain["words"][0]}
+    bank = full["words"][0]
+    assert sum(reason["points"] for reason in bank["reasons"]) == bank["score"] == 1
+    assert [other["sense"] for other in bank["alternatives"]] == ["bank.1"]
+    assert [link["stems"] for link in full["links"]] == [["money"]]
+    assert full["runners_up"] == [{"senses": ["bank.1", "loan.1"], "score": 0, "optimal": True}]
+
+
+def test_an_occurrence_is_counted_through_all_passages(records):
+    text = "A bank loan. " + "It is so. " * 4000 + "A bank loan."
+    found = records("-i", save("a.txt", text), "--pin", "bank@2=bank.1")
+    assert senses(found) == ["bank.2", "loan.1", "bank.1", "loan.1"]
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.names, self.text = set(), ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attrs):
+        self.names |= {tag, *dict(attrs)}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_page_keeps_text_as_text_and_needs_nothing_else(tag):
+    markup = """"'><img src=x onerror=alert(1)><script>"""
+    save("terms.csv", GLOSSARY + f"vault,noun,money {markup}\n")
+    row = json.dumps({"text": f"The bank vault {markup}", markup: markup})
+    assert tag("-i", save("a.jsonl", row), "-o", "a.html", "--chains", "2")[0] == 0
+    notebook = pylex.Tagger("chip", lexicon="terms.csv").tag(f"The bank vault {markup}")
+    for page in Page(Path("a.html").read_text("utf-8")), Page(notebook._repr_html_()):
+        assert not page.names & {"img", "script", "src", "href", "onerror", "id", "link"}
+        assert {"svg", "path", "style"} <= page.names
+        assert all(part in page.text for part in (markup, "bank.2", "bank.1", "bank + vault"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("absent.txt", None, "No such file"),
+        ("binary.txt", bytes(range(256)), "UTF-8"),
+        ("cut.gz", gzip.compress(TEXT.encode())[:-9], "cut short"),
+        ("damaged.gz", b"\x1f\x8b" + b"x" * 99, "damaged"),
+        ("bomb.gz", gzip.compress(b"a " * 2**20) * 40, "limit"),
+        ("wide.jsonl", b"a" * (2**24 + 1), "limit"),
+        ("array.json", "[1]", "line 1"),
+        ("other.jsonl", '{"body": "a"}', "--column"),
+        ("number.jsonl", '{"text": 1}', "not text"),
+        ("other.csv", "id,body\n1,a\n", "header"),
+        ("other.xml", "<a>", "XML"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_document_is_reported_and_the_rest_are_tagged(tag, name, content, cause):
+    if content:
+        save(name, content)
+    status, out, err = tag("-i", name, "-o", save("out", "earlier"))
+    assert (status, out, Path("out").read_text()) == (1, "", "earlier")
+    [message] = err.splitlines()
+    assert name in message
+    assert cause in message
+    status, out, again = tag("-i", name, "-i", save("good.txt", "A loan."))
+    assert (status, again) == (3, err)
+    assert "loan.1" in out
+
+
+def test_a_document_that_cannot_be_tagged_does_not_stop_the_next(tag):
+    save("a.txt", "bank " * 40 + "\nA loan.")
+    status, out, err = tag("-i", "a.txt", "--input-format", "lines", "--solver", "exhaustive")
+    assert (status, "loan.1" in out, err.startswith("pylex: a.txt:1: ")) == (3, True, True)
+
+
+def test_a_flood_of_errors_is_counted(tag):
+    status, out, err = tag("-i", save("a.jsonl", "x\n" * 100 + '{"text": "A loan."}'))
+    assert (status, "loan.1" in out, len(err.splitlines())) == (3, True, 21)
+    assert "80 more errors" in err
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [("in/a.txt", "in/../in/a.txt"), ("in", "in/a.txt"), ("in", "link"), ("in", "terms.csv")],
+)
+def test_an_input_is_never_overwritten(tag, source, target):
+    Path("link").symlink_to(save("in/a.txt", TEXT))
+    before = Path(target).read_bytes()
+    status, _, err = tag("-i", source, "-o", target)
+    assert (status, Path(target).read_bytes()) == (1, before)
+    assert "overwrite" in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["a", "-i", "terms.csv"], "not both"),
+        (["terms.csv"], "-i"),
+        (["a", "--jobs", "0"], "jobs"),
+        (["a", "--chains", "0"], "chain"),
+        (["a", "-f", "key"], "XML"),
+        (["a", "-f", "conllu", "--explain"], "--explain"),
+        (["a", "-o", "no/such/folder"], "Cannot write"),
+    ],
+)
+def test_a_mistake_gets_one_message(tag, arguments, cause):
+    status, out, err = tag(*arguments)
+    assert (status, out, len(err.splitlines())) == (1, "", 1)
+    assert cause in err
