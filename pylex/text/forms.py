@@ -105,7 +105,9 @@ class Forms:
         every = [sense for group in senses.values() for sense in group]
         kind = self._kind(spelling, key, every)
         case = LOWER if not spelling[:1].isupper() else UPPER if spelling[1:].isupper() else TITLE
-        form = Form(spelling, key, kind, case, key, _CLASSES.get(kind), kind is Kind.WORD)
+        form = Form(
+            spelling, key, kind, case, key.strip("_") or key, _CLASSES.get(kind), kind is Kind.WORD
+        )
         weights = _add_readings(form, senses, self.english)
         names = [sense.supersense for sense in every if sense.headword[:1].isupper()]
         form.common, form.proper = len(names) < len(every), bool(names)
@@ -131,6 +133,8 @@ class Forms:
                 return Kind.NUMBER if any(map(str.isdigit, key)) else Kind.MARK
             if not senses and _ADDRESS.match(key):
                 return Kind.ADDRESS
+            if key[-1] == "_" and key[:-1] in lists.PREFIXES:
+                return Kind.FUNCTION
         if key in (lists.FUNCTION if self.english else self.lexicon.stop_words):
             kind = Kind.FUNCTION
         elif self.english and key in lists.EITHER:
