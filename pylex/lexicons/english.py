@@ -42,6 +42,7 @@ _RULES = [
     }.items()
     for suffix, pattern, replacement in rules
 ]
+_INFLECTIONS = {"noun": ["s"], "verb": ["s", "ed", "ing"], "adjective": ["er", "est"], "adverb": []}
 _SUFFIXES = tuple({suffix for _, suffix, _, _ in _RULES})
 # Such a word doubles its last letter before a vowel, so "hoped" is not from "hop".
 _SHORT = re.compile(r"[^aeiouy]*[aeiou][bdgklmnprt]")
@@ -76,6 +77,50 @@ def bases(form: str) -> list[tuple[str, str]]:
         found += [(f"{base}_{rest}", pos) for base, pos in _word_bases(first) if pos != "adjective"]
         found += [(f"{start}_{base}", pos) for base, pos in _word_bases(last)]
     return found
+
+
+def inflections(word: str, pos: str | None) -> list[str]:
+    """Return the forms that a lower-case word may take; an unknown class is noun or verb.
+
+    >>> inflections("carry_out", "verb")
+    ['carried_out', 'carries_out', 'carrying_out']
+    """
+    forms: list[str] = []
+    for each in (pos,) if pos else ("noun", "verb"):
+        parts = re.split(r"([_-])", word)
+        head = 0 if each == "verb" else len(parts) - 1
+        start, end = "".join(parts[:head]), "".join(parts[head + 1 :])
+        forms += _irregular_forms().get((word, each), ())
+        forms += (start + form + end for form in _word_forms(parts[head], each))
+    return [form for form in dict.fromkeys(forms) if form != word]
+
+
+def _word_forms(word: str, pos: str) -> list[str]:
+    """Spell the regular forms, and keep those from which the rules lead back to the word."""
+    forms = []
+    for suffix in _INFLECTIONS[pos]:
+        if re.search("[^aeiou]y$", word) and suffix != "ing":
+            forms.append(f"{word[:-1]}i{'es' if suffix == 's' else suffix}")
+        elif suffix == "s":
+            forms += [f"{word}es"] if re.search("[sxzo]$|[cs]h$", word) else []
+            forms += [] if re.search("[sxz]$|sh$", word) else [f"{word}s"]
+            forms += [f"{word[:-3]}men"] if word.endswith("man") else []
+        elif re.search("[^aeio]e$" if suffix == "ing" else "e$", word):
+            forms.append(word[:-1] + suffix)
+        else:
+            forms.append(word + suffix)
+            forms += [word + word[-1] + suffix] if _SHORT.fullmatch(word) else []
+    regular = [form for form in forms if (word, pos) in _word_bases(form)]
+    return _irregular_forms().get((word, pos), []) + regular
+
+
+@cache
+def _irregular_forms() -> dict[tuple[str, str], list[str]]:
+    forms = defaultdict(list)
+    for form, readings in tables().irregular.items():
+        for base, pos in readings:
+            forms[base, pos].append(form)
+    return forms
 
 
 def _word_bases(form: str) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 import marshal
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 from operator import attrgetter
@@ -40,7 +40,8 @@ def write(folder: Path, senses: Iterable[Sense], language: Language) -> None:
 
     def entries() -> Iterator[tuple[int, bytes]]:
         for lemma, group in groupby(progress(senses, "Compiling senses"), attrgetter("lemma")):
-            row, entry = len(concepts), [_stemmed(sense, language) for sense in group]
+            row = len(concepts)
+            entry = [s if s.stems else s._replace(stems=stemmed(s, language.stems)) for s in group]
             classes = sum({1 << _CLASSES.index(sense.pos) for sense in entry})
             key = None if language.name == "english" else language.key(lemma)
             lemmas.append((lemma, row, classes, key))
@@ -55,11 +56,9 @@ def write(folder: Path, senses: Iterable[Sense], language: Language) -> None:
         database.execute("INSERT INTO about VALUES (?, ?)", (language.name, len(concepts)))
 
 
-def _stemmed(sense: Sense, language: Language) -> Sense:
-    if sense.stems:
-        return sense
-    stems = language.stems(f"{sense.lemma} {sense.definition}")
-    return sense._replace(stems=stems or (sense.lemma,))
+def stemmed(sense: Sense, stems: Callable[[str], tuple[str, ...]]) -> tuple[str, ...]:
+    """Return the 1993 form of a sense's definition, which starts with the headword."""
+    return stems(f"{sense.lemma} {sense.definition}") or (sense.lemma,)
 
 
 class Store:

@@ -1,1 +1,81 @@
-"""The paper's facts."""
+"""Dictionaries in the form of the 1993 paper: Prolog facts, read as terms and never run."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pylex.lexicons import fields
+from pylex.lexicons.draft import Draft
+from pylex.lexicons.words import fold
+
+_PAGE = 2000
+
+
+def read(text: str, draft: Draft) -> None:
+    """Read words' facts, and the facts that describe their senses."""
+    words: dict[str, list[dict[str, Any]]] = {}
+    for line, (name, arguments) in _facts(text):
+        if name == "fault":
+            raise draft.fault(f"line {line}", arguments[0])
+        if name == "pylex_lexicon":
+            draft.language = arguments[1]
+        elif name == "entry":
+            word, senses = arguments
+            shown = word.replace("_", " ").strip() or word
+            entries = ({"line": line, "word": shown, "stems": stems} for stems in senses)
+            words.setdefault(word, []).extend(entries)
+        else:
+            try:
+                _describe(words.get(arguments[0], []), line, *arguments)
+            except ValueError as error:
+                raise draft.fault(f"line {line}", error) from error
+
+    lemmas: dict[str, list[list[dict[str, Any]]]] = {}
+    while words:  # Entries are let go of as they are used, which halves the memory needed.
+        word, spelling = words.popitem()
+        lemmas.setdefault(fold(word), []).append(spelling)
+    for lemma in sorted(lemmas, key=lambda lemma: lemmas[lemma][-1][0]["line"]):
+        spellings = lemmas.pop(lemma)
+        found = [entry for spelling in reversed(spellings) for entry in spelling]
+        # The senses of spellings that fold together (set-up, set_up) keep the file's order.
+        for entry in sorted(found, key=lambda entry: entry["line"]) if spellings[1:] else found:
+            draft.add(f"line {entry['line']}", entry)
+
+
+def _describe(entries: list[dict[str, Any]], line: int, *arguments: Any) -> None:
+    word, number, id, pos, definition, details = arguments
+    if not 0 < number <= len(entries):
+        raise ValueError(f"no earlier fact gives {word!r} a sense {number}")
+    entry = entries[number - 1]
+    if "id" in entry:
+        raise ValueError(f"sense {number} of {word!r} is already described on line {entry['line']}")
+    entry.update(line=line, id=id, pos=None if pos == "none" else pos, definition=definition)
+    for detail in details:
+        match detail:
+            case tuple(("relations", [list(links)])):
+                entry["relations"] = list(map(_relation, links))
+            case tuple((str(name), [value])) if field := fields.named_by(name):
+                entry[field] = value
+            case _:
+                raise ValueError(f"a detail of {word!r} is not of a form such as domains([law])")
+
+
+def _relation(link: object) -> object:
+    match link:
+        case tuple((kind, [target])):
+            return f"{kind}:{target}"
+    return link
+
+
+def _facts(text: str) -> Iterator[tuple[int, tuple[str, list[Any]]]]:
+    from pylex import bridge
+
+    alias = bridge.call("facts", "open_facts(Text, Alias)", Text=text)["Alias"]
+    try:
+        while True:
+            page = bridge.call("facts", "fact_rows(Alias, Count, Rows)", Alias=alias, Count=_PAGE)
+            for line, fact in page["Rows"]:
+                if fact == "end_of_file":
+                    return
+                yield line, fact
+    finally:
+        bridge.call("facts", "close(Alias)", Alias=alias)

@@ -1,0 +1,44 @@
+"""Write a dictionary as Prolog facts, a table or JSON, which can be read back with nothing lost.
+
+examples:
+  pylex export -o wordnet.pl && swipl wordnet.pl
+  pylex export --lexicon wordnet --lexicon terms.xlsx -o both.csv
+  pylex export --columns word,id,pos,definition,examples -o glossary.csv
+"""
+
+import argparse
+from pathlib import Path
+
+from pylex.cli import options
+from pylex.errors import PylexError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options of `pylex export`."""
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="the file to write (default: standard output)"
+    )
+    parser.add_argument(
+        "--format", help="pl, csv, tsv, xlsx, json or jsonl (default: the file's ending, or pl)"
+    )
+    parser.add_argument(
+        "--columns",
+        metavar="A,B",
+        type=lambda names: names.split(","),
+        help="write only these columns of a table",
+    )
+    options.add_lexicon_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Write the lexicon."""
+    from pylex.lexicons.writers import export
+
+    output = None if args.output == "-" else args.output
+    if output and Path(output).exists():
+        for source in map(Path, args.lexicon or ()):
+            # It may have columns and comments that the lexicon does not keep.
+            if source.exists() and source.samefile(output):
+                raise PylexError(f"{output} is the dictionary being read. Write another file.")
+    export(options.lexicon_from(args), output, format=args.format, columns=args.columns)
+    return 0
