@@ -136,7 +136,8 @@ def update(wanted: set[str]) -> None:
     """Bring the environment up to pyproject.toml, with the wanted extras and those it had."""
     text = (ROOT / "pyproject.toml").read_bytes()
     project = tomllib.loads(text.decode())["project"]
-    known = set(project["optional-dependencies"])
+    optional = project["optional-dependencies"]
+    known = set(optional)
     if unknown := wanted - known:
         raise SetupError(f"there is no extra {min(unknown)}. Choose: {', '.join(sorted(known))}.")
     sound = READY.exists() and READY.read_text() == str(ROOT) and PYTHON.exists() and SWIPL.exists()
@@ -146,7 +147,9 @@ def update(wanted: set[str]) -> None:
         create(project["dependencies"])
     elif wanted <= had and installed.exists() and installed.read_bytes() == text:
         return  # Another run did the work while this one waited.
-    extras = sorted(wanted | had)
+    # An extra may include others, which later runs should then find installed.
+    included = re.findall(r"pylex\[(.*?)]", str([optional[extra] for extra in wanted]))
+    extras = sorted(wanted.union(had, *(names.split(",") for names in included)))
     suffix = f"[{','.join(extras)}]" if extras else ""
     READY.unlink(missing_ok=True)
     try:
