@@ -48,7 +48,7 @@ class Evaluation(NamedTuple):
     """The paired test against each other method."""
     calibration_error: float | None
     unknown_gold: int
-    """How many targets have no gold sense that is in the lexicon."""
+    """For how many targets the lexicon lists no gold sense under the word."""
     errors: list[Mistake]
 
 

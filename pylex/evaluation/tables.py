@@ -41,7 +41,7 @@ def summary(evaluations: Sequence[Evaluation], *, errors: bool = False) -> str:
     ]:
         blocks.append(table(["Method", "Against", "Difference in F1", "p"], pairs))
     if unknown := evaluations[0].unknown_gold:
-        blocks.append(f"Targets whose gold sense is not in the lexicon: {unknown}.")
+        blocks.append(f"Targets whose word lacks its gold sense in the lexicon: {unknown}.")
     if errors:
         blocks += [
             f"{result.method}: {mistake.id} is {' or '.join(mistake.gold)}, "

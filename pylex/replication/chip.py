@@ -61,7 +61,7 @@ def sentences(study: Study) -> Section:
                 "any word in a wrong class",
                 "showing as noun, interest as verb",
                 ", ".join(f"{word.text} as {word.pos}" for word in wrong) or "none",
-                bool(wrong),
+                bool(wrong) if paper.keys() <= {word.text for word in music.words} else None,
             )
         ],
     )
@@ -117,6 +117,7 @@ def by_senses(study: Study) -> Section:
         if ours is not None and chance is not None:
             margins.append((ours, chance))
     (most, _), (least, _) = margins[0], margins[-1]
+    graceful = all(ours > chance for ours, chance in margins) and least >= most * 33 / 70
     return Section(
         "1993: success by number of senses",
         "Percent that `chip` gets right. The last two columns are for the large sample.",
@@ -128,7 +129,7 @@ def by_senses(study: Study) -> Section:
                 "above random in every band, and the last keeps 33/70 of the first",
                 "70% to 33%",
                 f"{most:.1f}% to {least:.1f}%",
-                all(ours > chance for ours, chance in margins) and least >= most * 33 / 70,
+                graceful if margins[1:] else None,
             )
         ],
         Plot("senses", "Right (%)", (*_SAMPLES, "Random")),
@@ -156,7 +157,7 @@ def by_length(study: Study) -> Section:
                 "spread no wider than the paper's",
                 "50% to 64%",
                 f"{min(rates):.1f}% to {max(rates):.1f}%",
-                max(rates) - min(rates) <= 64 - 50,
+                max(rates) - min(rates) <= 64 - 50 if rates[1:] else None,
             )
         ],
         Plot("length", "Right (%)", _SAMPLES),
@@ -185,7 +186,7 @@ def overlap(study: Study) -> Section:
                 "rises at every step",
                 "2.2, 3.1, 5.0, 5.7",
                 ", ".join(f"{mean:.1f}" for mean in means),
-                all(a < b for a, b in pairwise(means)),
+                all(a < b for a, b in pairwise(means)) if means[1:] else None,
             )
         ],
         Plot("overlap", "Mean overlap", _SAMPLES),

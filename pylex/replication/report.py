@@ -38,7 +38,7 @@ def prepare(folder: StrPath) -> Path:
 def findings(sections: Sequence[Section]) -> str:
     """Return the table of claims and verdicts."""
     rows = [
-        (section.title[:4], f.claim, "holds" if f.holds else "does not hold", f.paper, f.ours)
+        (section.title[:4], f.claim, f.verdict, f.paper, f.ours)
         for section in sections
         for f in section.findings
     ]
@@ -62,8 +62,7 @@ def write(study: Study, sections: Sequence[Section], folder: Path) -> None:
             _draw(section, section.plot, folder / name)
             blocks.append(f"![{section.title}]({name})")
         if verdicts := [
-            f"- **{'Holds' if f.holds else 'Does not hold'}:** {f.claim}. Test: {f.test}."
-            for f in section.findings
+            f"- **{f.verdict.capitalize()}:** {f.claim}. Test: {f.test}." for f in section.findings
         ]:
             blocks.append("\n".join(verdicts))
     records = [
@@ -100,7 +99,10 @@ def _samples(study: Study) -> Section:
     if not study.true_homographs:
         notes.append("**The homographs in this report are only parts of speech.**")
     elif not study.marked:
-        notes.append("Homographs are a lemma's parts of speech, split further by the clusters.")
+        notes.append(
+            "Homographs are a lemma's parts of speech, split further by the clusters. Where those are "
+            "silent, a right tag is a right homograph, which makes that grain easier."
+        )
     rows = [
         (name, len(pool), sum(s.words for s in pool), len(targets_of(pool)))
         for name, pool in (("1993, small", study.small_1993), ("1993, large", study.short))

@@ -86,24 +86,24 @@ def forward_checking(study: Study) -> Section:
         factor, p = geometric_mean(ratios), scorer.compare(answers[0], answers[1], targets)
         narrowed = percentage(sum(ratio > 1 for ratio in ratios), len(ratios))
         rows.append((name, len(sentences), narrowed, 100 - 100 / factor, before, after, f"{p:.4f}"))
+    senses = [sense for target in scorer.targets for sense in target.senses]
+    coded = percentage(sum(bool(sense.domains) for sense in senses), len(senses))
     findings = [
         Finding(
             "Forward checking cuts the search space dramatically",
             "to a tenth or less, on sentences of any length",
             "proposed",
             f"{100 - 100 / factor:.1f}% of chains removed",
-            factor >= 10,
+            factor >= 10 if coded else None,
         ),
         Finding(
             "Forward checking improves accuracy",
             f"a gain with p < {SIGNIFICANT}, on sentences of any length",
             "proposed",
             f"{before:.1f}% to {after:.1f}%, p = {p:.4f}",
-            after > before and p < SIGNIFICANT,
+            after > before and p < SIGNIFICANT if coded else None,
         ),
     ]
-    senses = [sense for target in scorer.targets for sense in target.senses]
-    coded = percentage(sum(bool(sense.domains) for sense in senses), len(senses))
     return Section(
         "1993: forward checking on subjects",
         "`chip` without and with `OneSubject`, in percentages. Chains removed is a geometric "

@@ -32,7 +32,13 @@ class Finding(NamedTuple):
     test: str
     paper: str
     ours: str
-    holds: bool
+    holds: bool | None
+    """None if the corpus or the dictionary has too little to test it on."""
+
+    @property
+    def verdict(self) -> str:
+        """The outcome in words."""
+        return {True: "holds", False: "does not hold", None: "cannot be tested"}[self.holds]
 
 
 class Plot(NamedTuple):
