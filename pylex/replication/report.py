@@ -100,8 +100,9 @@ def _samples(study: Study) -> Section:
         notes.append("**The homographs in this report are only parts of speech.**")
     elif not study.marked:
         notes.append(
-            "Homographs are a lemma's parts of speech, split further by the clusters. Where those are "
-            "silent, a right tag is a right homograph, which makes that grain easier."
+            "Homographs are a lemma's parts of speech, split further by the clusters. "
+            "Where those are silent, a right tag is a right homograph, which makes that "
+            "grain easier."
         )
     rows = [
         (name, len(pool), sum(s.words for s in pool), len(targets_of(pool)))
