@@ -73,6 +73,7 @@ def test_text_without_words_has_no_sentences(reader, text):
         ("mail jo.bank@a.org, @jo", "mail|jo.bank@a.org|,|@jo"),
         ("$1,200.50 by 10:30", "$|1,200.50|by|10:30"),
         ("O'Brien, six o'clock", "O'Brien|,|six|o'clock"),
+        ("call get_user_name()", "call|get_user_name|(|)"),
         ("fish—and chips", "fish|—|and|chips"),
         ("fish\0chips🙂peas", "fish|chips|🙂|peas"),
         ("Take vitamin C. It helps", "Take|vitamin C|.|It|helps"),

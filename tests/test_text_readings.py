@@ -66,6 +66,8 @@ def marked(reader, sentence):
         ("They [did] the work.", "do", "verb"),
         ("He opened the [can].", "can", "noun"),
         ("He signed his [will].", "will", "noun"),
+        ("We need [12] eggs.", "12", "adjective"),
+        ("She _[leaves]_ 🙂 at noon.", "leave", "verb"),
         ("We met in [May].", "may", "noun"),
         ("The [US] agreed.", "us", "noun"),
         ("[Turkey] exports figs.", "turkey", "noun"),
@@ -108,6 +110,9 @@ def test_content_words(reader, sentence, lemma, pos):
         "We met Senator [Baker].",
         "Mr. Baker came. [Baker] sat.",
         "They sued [Apple] again.",
+        "It [was] *built* in a day.",
+        "It is in Section [12].",
+        "[1]. Open the door.",
     ],
 )
 def test_function_words_addresses_and_names(reader, sentence):

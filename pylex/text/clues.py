@@ -52,27 +52,38 @@ class Clues(NamedTuple):
 
 def gather(sentences: Sequence[Sequence[Form]], spans: Sequence[Span]) -> tuple[Ints, Clues]:
     """Return the Penn tag of every token, and the clues to the spans."""
-    lengths = [len(forms) for forms in sentences]
-    # Two rows on each side of a sentence keep its neighbours out of sight.
-    places = np.arange(sum(lengths)) + 4 * np.repeat(np.arange(len(lengths)), lengths) + 2
-    rows = np.zeros(len(places) + 4 * len(lengths), _ROW)
-    margin = np.ones(len(rows), bool)
-    margin[places] = False
-    rows["codes"][margin] = np.tile(perceptron().margins(), (len(lengths), 1))
-    rows[places] = np.frombuffer(b"".join([f.row for forms in sentences for f in forms]), _ROW)
-    tags, scores = perceptron().tag(rows["codes"], places)
+    rows, places, seen = _lay_out(sentences)
+    tags, scores = perceptron().tag(rows["codes"], seen)
+    groups = np.zeros((len(rows), len(_GROUPS)), np.float32)
+    behind = np.maximum.reduceat(scores.T[_MEMBERS], _BOUNDS) - scores.max(axis=1)
+    groups[seen] = np.maximum(behind.T, -20) / 10 + 1
 
     first, last, parted = (np.array([span[field] for span in spans], int) for field in (0, 1, 3))
     first, last = places[first], places[last]
     own = np.frombuffer(b"".join([span[2].row for span in spans]), _ROW)
-    groups = np.zeros((len(rows), len(_GROUPS)), np.float32)
-    behind = np.maximum.reduceat(scores.T[_MEMBERS], _BOUNDS) - scores.max(axis=1)
-    groups[places] = np.maximum(behind.T, -20) / 10 + 1
     sides = [_shares(rows["weights"][side, :SLOTS]) for side in (last + 1, first - 1)]
     near = np.hstack([groups[first], groups[last], groups[last + 1], *sides])
     features = _features(rows["features"], own["features"], tags, (first, last, parted))
     neighbours = np.column_stack([tags[first - 1], tags[last + 1], tags[last + 2]])
     return tags[places], Clues(features, near, own["weights"], neighbours)
+
+
+def _lay_out(sentences: Sequence[Sequence[Form]]) -> tuple[NDArray[np.void], Ints, Ints]:
+    """Return the tokens' rows, each token's place among them, and the places that tokens own.
+
+    Two rows on each side of a sentence keep its neighbours out of sight. A token without a row
+    shares the place before it.
+    """
+    packed = [form.row for forms in sentences for form in forms]
+    seen = np.fromiter(map(len, packed), int, len(packed)) > 0
+    sentence = np.repeat(np.arange(len(sentences)), [len(forms) for forms in sentences])
+    places = seen.cumsum() + 4 * sentence + 1
+    rows = np.zeros(seen.sum() + 4 * len(sentences), _ROW)
+    margin = np.ones(len(rows), bool)
+    margin[places[seen]] = False
+    rows["codes"][margin] = np.tile(perceptron().margins(), (len(sentences), 1))
+    rows[places[seen]] = np.frombuffer(b"".join(packed), _ROW)
+    return rows, places, places[seen]
 
 
 def _shares(weights: Floats) -> Floats:

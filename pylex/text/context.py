@@ -8,17 +8,17 @@ from numpy.typing import NDArray
 
 from pylex.text import network
 from pylex.text.clues import among, gather
-from pylex.text.forms import ANY_SLOT, SLOT, SLOTS, Form
-from pylex.text.grammar import is_function_word
+from pylex.text.forms import ANY_SLOT, SLOT, SLOTS, Form, Kind
+from pylex.text.grammar import is_function_word, is_label
 from pylex.text.multiwords import Span
 from pylex.text.perceptron import TAGS, Floats
-from pylex.text.tags import PENN, word_class
+from pylex.text.tags import word_class
 from pylex.text.tokens import Reading, make
 
 Verdict = tuple[Span, str, str | None, tuple[Reading, ...], bool]
 """A span, its best lemma and part of speech, its readings, and whether it is a content word."""
 
-_CLASSES = [word_class(tag) or "other" for tag in PENN]
+_CLASSES = [word_class(tag) or "other" for tag in TAGS]
 _BEFORE_INFINITIVE = among("MD TO")
 _VERB = SLOT["verb"]
 _UNGRAMMATICAL = 8.0
@@ -39,18 +39,11 @@ def weigh(
     scores[infinitives, _VERB + 1] -= _UNGRAMMATICAL
     fits, against = _normalised(scores, clues.weights > 0)
     words, multiwords = [], []
-    for row, (span, slots, odds) in enumerate(
-        zip(spans, fits.tolist(), against.tolist(), strict=True)
-    ):
+    rows = zip(spans, fits.tolist(), against.tolist(), clues.neighbours.tolist(), strict=True)
+    for span, slots, odds, neighbours in rows:
         first, last, form, _ = span
         if first == last:
-            content = form.content or (
-                odds < _MAIN_VERB
-                and not is_function_word(
-                    form.key, *(TAGS[n] for n in clues.neighbours[row].tolist())
-                )
-            )
-            words.append(_verdict(span, slots, content))
+            words.append(_verdict(span, slots, form.content or _lexical(form, odds, neighbours)))
         elif odds < _tolerance(span):
             multiwords.append(_verdict(span, slots, True))
     return [_CLASSES[tag] for tag in tags.tolist()], words + _longest(multiwords)
@@ -64,6 +57,14 @@ def accept(
         (span, span.form.lemma, None, span.form.readings, True) for span in spans
     ]
     return ["other"] * sum(map(len, sentences)), _longest(verdicts)
+
+
+def _lexical(form: Form, odds: float, neighbours: Sequence[int]) -> bool:
+    """Say whether a word that need not be a content word is one here."""
+    before, after, second = map(TAGS.__getitem__, neighbours)
+    if form.kind is Kind.NUMBER:
+        return not is_label(before, after)
+    return odds < _MAIN_VERB and not is_function_word(form.key, before, after, second)
 
 
 def _verdict(span: Span, slots: Sequence[float], content: bool) -> Verdict:

@@ -30,6 +30,7 @@ _CONTRACTIONS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'s": "i
 _ADDRESS = re.compile(r".*(?:://|@\w)|www\.|.*\w\w\.[a-z]{2}")
 _MARK_TAGS = {"[": "(", "]": ")", "(": "(", ")": ")", "``": "``", "''": "''", ",": ","}
 _MARK_TAGS |= dict.fromkeys(".!?", ".") | dict.fromkeys("$£€¥", "$")
+_MARK_TAGS |= dict.fromkeys([":", ";", "--", "...", "/", "=", "|"], ":")
 _MARK_TAGS |= {"&": "CC", "%": "NN", "'": "POS"}
 
 
@@ -145,9 +146,10 @@ class Forms:
         return Kind.WORD if acronym else kind
 
     def _row(self, form: Form, senses: Sequence[Sense], weights: Sequence[float]) -> bytes:
-        if not self.english:
+        tag = _MARK_TAGS.get(form.spelling) if form.kind is Kind.MARK else _TAGS.get(form.kind)
+        # Emphasis, emoji and a compound's hyphen would only hide words from each other.
+        if not self.english or (form.kind is Kind.MARK and not tag and not senses):
             return b""
-        tag = _MARK_TAGS.get(form.spelling, ":") if form.kind is Kind.MARK else _TAGS.get(form.kind)
         shape = 12 * form.kind + 4 * form.case + 2 * form.proper + form.common
         slots = sum({1 << slot for _, _, slot, _ in form.shares})
         field = code(senses[0].supersense or "") if senses else 0
@@ -173,5 +175,7 @@ def _add_readings(form: Form, senses: _Senses, english: bool) -> list[float]:
     if form.kind not in CLOSED_CLASS:
         form.lemma, pos, _, _ = max(found, key=lambda reading: reading[3])
         form.pos, form.content = pos if english else None, True
-    form.doubtful = english and (total > max(totals) if form.content else form.kind is Kind.EITHER)
+        form.doubtful = english and total > max(totals)
+    if english and (form.kind is Kind.EITHER or (form.kind is Kind.NUMBER and not form.term)):
+        form.content, form.doubtful = False, True
     return totals

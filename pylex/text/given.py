@@ -14,9 +14,9 @@ _MAX_GAP = 1000
 
 
 def placed(sentences: Sequence[Sequence[Given]], forms: Forms) -> Iterator[list[Word]]:
-    """Yield each sentence's words. One without an offset follows the last after a space."""
+    """Yield each sentence's words. A word without an offset follows the last after a space."""
     start = 0
-    for sentence in sentences:
+    for sentence in filter(None, sentences):
         words, quoted = [], False
         for given in sentence:
             start = start if given.start is None else given.start
@@ -28,8 +28,18 @@ def placed(sentences: Sequence[Sequence[Given]], forms: Forms) -> Iterator[list[
         yield words
 
 
+def with_lemmas(found: Sequence[Form], sentence: Sequence[Given], forms: Forms) -> list[Form]:
+    """Return a sentence's forms, each kept to the lemma that was given for it, if any."""
+    return [
+        forms.get(form.spelling, given.lemma) if given.lemma else form
+        for form, given in zip(found, sentence, strict=True)
+    ]
+
+
 def corrected(token: Token, form: Form, given: Given) -> Token:
     """Return a token that agrees with the lemma, tag and id that were given for it."""
+    if token.text != given.text:  # What was given for a multiword's first word is not of the whole.
+        return token
     lemma, readings, content = token.lemma, token.readings, token.content
     if given.lemma and not readings:
         lemma = fold(given.lemma)

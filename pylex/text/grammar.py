@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pylex.text import lists
 from pylex.text.forms import Form
+from pylex.text.perceptron import START
 
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _MODAL_WITH_TO = frozenset({"going", "about", "have", "has", "had", "having", "'ve"})
@@ -25,6 +26,11 @@ def opens_phrase(forms: Sequence[Form], first: int, last: int) -> bool:
     return ahead[0] == "of" and last == first + 1 and forms[first].key in ("in", "on", "at")
 
 
+def is_label(before: str, after: str) -> bool:
+    """Say whether a number between these Penn tags counts nothing: "Debian 12", "[3]", "1."."""
+    return before in ("NNP", "(", START) and after not in ("NNS", "JJ")
+
+
 def is_function_word(key: str, before: str, after: str, second: str) -> bool:
     """Say whether a word plainly is one, given the Penn tag before it and the two after."""
     if key in _MODAL_WITH_TO and after == "TO":
@@ -32,5 +38,5 @@ def is_function_word(key: str, before: str, after: str, second: str) -> bool:
     if key == "mine":
         return before in ("IN", "VBZ", "VBP", "VBD", "VB") and not after.startswith("NN")
     if key == "so":
-        return after == "IN" and not before.startswith("VB")
+        return after in ("IN", "DT", "PRP", "PRP$") and not before.startswith("VB")
     return key in lists.PREPOSITIONS and after in ("DT", "PRP$") and before not in ("DT", "JJ")

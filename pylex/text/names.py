@@ -8,7 +8,9 @@ from pylex.text.forms import CLOSED_CLASS, LOWER, TITLE, UPPER, Form, Forms, Kin
 from pylex.text.sentences import is_headline
 from pylex.text.tokens import Token
 
-_BEFORE_A_START = frozenset({"``", "(", ":", "--", "...", "*", "#", "-", "•", ".", ")", ">", "|"})
+_BEFORE_A_START = frozenset(
+    {"``", "`", "_", "(", ":", "--", "...", "*", "#", "-", "•", ".", ")", ">", "|"}
+)
 _LONGEST_ACRONYM = 3
 
 

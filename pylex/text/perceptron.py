@@ -14,7 +14,8 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 
 # What stands before and after a sentence, as words and as tags.
-_MARGINS = ("-START-", "-START2-", "-END-", "-END2-")
+START = "-START-"
+_MARGINS = (START, "-START2-", "-END-", "-END2-")
 TAGS = (*PENN, *_MARGINS)
 
 # Each feature that looks at no tag: its name, which of a word's codes it reads, and which word.

@@ -7,7 +7,7 @@ from typing import Any
 from pylex.lexicons import Lexicon
 from pylex.text import context
 from pylex.text.forms import Form, Forms, Word
-from pylex.text.given import corrected, joined, placed
+from pylex.text.given import corrected, joined, placed, with_lemmas
 from pylex.text.multiwords import Multiwords, Span
 from pylex.text.names import Read, mark_names, recased
 from pylex.text.sentences import pieces, sentences
@@ -50,24 +50,22 @@ class Reader:
 
         With `merge`, the words of a multiword become one token, unless one of them has an id.
         """
-        rows, givens = list(placed([s for s in sentences if s], self._forms)), [*chain(*sentences)]
-        lemmas, get = (given.lemma for given in givens), self._forms.get
-        forms = [
-            [get(form.spelling, lemma) if (lemma := next(lemmas)) else form for form in row]
-            for row in (recased(words, self._forms) for words in rows)
-        ]
+        givens = [*chain(*sentences)]
+        words: list[Word] = []
+        forms = []
+        for sentence, row in zip(
+            filter(None, sentences), placed(sentences, self._forms), strict=True
+        ):
+            words += row
+            forms.append(with_lemmas(recased(row, self._forms), sentence, self._forms))
         spans = [
             span
             for span in self.spans(forms, merge=merge)
             if span.first == span.last or not any(g.id for g in givens[span.first : span.last + 1])
         ]
-        read = self._read([*chain(*rows)], forms, spans, joined)
-        for tokens, forms_read, places in read:
-            for number, (token, form, place) in enumerate(
-                zip(tokens, forms_read, places, strict=True)
-            ):
-                if token.text == givens[place].text:
-                    tokens[number] = corrected(token, form, givens[place])
+        read = self._read(words, forms, spans, joined)
+        for one in read:
+            one.tokens[:] = map(corrected, one.tokens, one.forms, (givens[n] for n in one.places))
         return _segments(read, joined)
 
     def split(self, text: str, offset: int = 0) -> tuple[list[Word], list[list[Form]]]:

@@ -9,12 +9,12 @@ from pylex.lexicons import fold
 from pylex.text import lists
 from pylex.text.forms import Form, Forms, Word
 
-MAX_CHUNK = 2000
-"""The most characters without a space that are looked at together."""
+# No dictionary's word is as long as these, which bound what a blob costs in time and memory.
+_MAX_CHUNK, _MAX_WORD = 2000, 120
 
 # Characters between spaces, where a line break after a word's hyphen is no space.
 _CHUNK = re.compile(
-    rf"(?:[^\s\x00-\x1f\x7f]{{1,{MAX_CHUNK}}}+"
+    rf"(?:[^\s\x00-\x1f\x7f]{{1,{_MAX_CHUNK}}}+"
     r"(?:(?<=\w[-\xad\u2010])[ \t]{0,2}(?:\r\n?|\n)[ \t]{0,16}(?=[^\W\d_]))?){1,3}"
 )
 
@@ -36,6 +36,7 @@ _ATOM = re.compile(
     | (?<!\w)@\w+ | (?<![\w.)"'])\.[A-Za-z]\w+                  # @name, .NET
     | \w[\w-]{{0,62}}(?:\.[\w-]{{1,63}}){{0,4}}\.(?:{_ENDINGS})\b(?:/[^<>"]*[\w/])?
     | \d+(?:[.,:/]\d+)+
+    | [^\W_]{{1,40}}(?:_[^\W_]+)+                                # snake_case
     | (?:[^\W\d_]\.){{2,}}+(?!\w) | [^\W\d_](?:\.[^\W\d_])+\b   # U.S., e.g
     | [A-Z]{{1,4}}&[A-Z]{{1,4}}s?\b | [A-Za-z](?:\+\+|\#)(?![^\W\d])
     | [OD]'[A-Z]\w+
@@ -74,14 +75,11 @@ class Words:
         text, start, _ = sentence[-1]
         if len(text) != 2 or not _INITIALS.fullmatch(text):
             return sentence
-        return [
-            *sentence[:-1],
-            *((char, at, self._forms.get(char)) for at, char in enumerate(text, start)),
-        ]
+        return [*sentence[:-1], *self(text[0], start), *self(".", start + 1)]
 
     def _cut(self, chunk: str) -> tuple[Word, ...]:
         if chunk.isascii() and chunk.isalpha():
-            return ((chunk, 0, self._forms.get(chunk)),)
+            return ((chunk, 0, self._forms.get(chunk[:_MAX_WORD])),)
         if chunk == "-":  # With spaces around it, a hyphen is a dash and joins nothing.
             return ((chunk, 0, self._forms.get("--")),)
         return tuple(self._pieces(chunk, "".join(map(_outline, chunk))))
@@ -97,7 +95,8 @@ class Words:
                     break
             else:
                 last, end = first, atoms[first][1]
-                word = spelling(chunk[start:end], opens=end < len(chunk) and first == 0)
+                opens = end < len(chunk) and outline[start - 1 : start] in "([—–-*_'\""
+                word = spelling(chunk[start:end], opens=opens)
                 if outline[end : end + 3].lower() == "n't":
                     word = _BEFORE_NOT.get(word.lower(), word)
                 elif outline[end : end + 1] == "-" and word.lower() in lists.PREFIXES:
@@ -122,9 +121,9 @@ class Words:
 
     def _abbreviates(self, word: str) -> bool:
         """Say whether a full stop after a word is part of it."""
-        key, get = word.lower(), self._forms.get
+        key = word.lower()
         if _INITIALS.fullmatch(f"{word}."):
-            return len(word) > 1 or not get(word).term
+            return len(word) > 1 or not self._forms.get(word).term
         if key in lists.TITLES:
             return word != "MS"
         if key in lists.ABBREVIATIONS and self._forms.english:
@@ -141,9 +140,9 @@ def spelling(text: str, *, opens: bool = False) -> str:
     if not text.isascii():
         plain = (_ALIKE.get(char, char) for char in text if _outline(char) != _INVISIBLE)
         text = _MARKS.get(text) or "".join(plain)
-    if text in ('"', "`") or (opens and text == "'"):
-        return "``" if opens or text == "`" else "''"
-    return text[0] if text and not text.strip("!?") else text
+    if text == '"' or (opens and text == "'"):
+        return "``" if opens else "''"
+    return text[0] if text and not text.strip("!?") else text[:_MAX_WORD]
 
 
 @lru_cache(1 << 14)
