@@ -1,9 +1,11 @@
 """Spread work over processes, or over whatever backend joblib has been given."""
 
+import gc
+import signal
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
@@ -13,10 +15,10 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 # joblib runs ahead of a slow consumer without bound, so it gets one round of items at a time.
-# Rounds grow until the wait for the last item of each no longer matters.
-_FIRST_ROUND = 8
-_LARGEST_ROUND = 512
-_ROUND_SECONDS = 5.0
+# A round lasts long enough that the wait for its last item does not matter.
+_SMALLEST_ROUND = 8
+_LARGEST_ROUND = 256
+_ROUND_SECONDS = 15.0
 
 
 def spread(function: Callable[[T], R], items: Iterable[T], jobs: int = 1) -> Iterator[R]:
@@ -49,14 +51,40 @@ def batched(items: Iterable[T], weigh: Callable[[T], int], enough: int) -> Itera
         yield batch
 
 
-def _in_rounds(function: Callable[[T], R], items: Iterator[T], jobs: int) -> Iterator[R]:
-    from joblib import Parallel, delayed, effective_n_jobs
+def collect_seldom() -> None:
+    """Tune the garbage collector of a process that is pylex's own: a worker, or the command."""
 
-    size, workers = _FIRST_ROUND, effective_n_jobs(jobs)
+    def keep_survivors(phase: str, info: dict[str, int]) -> None:
+        if phase == "stop" and info["generation"] == 2:
+            gc.freeze()
+
+    # Tagging makes many short-lived tuples and next to no cycles.
+    gc.set_threshold(200_000, 50, 100)
+    # joblib's workers collect every second, which would walk all the look-up tables each time.
+    gc.callbacks.append(keep_survivors)
+
+
+def _in_rounds(function: Callable[[T], R], items: Iterator[T], jobs: int) -> Iterator[R]:
+    from joblib import effective_n_jobs
+
+    size, workers = _SMALLEST_ROUND, effective_n_jobs(jobs)
     while batch := list(islice(items, size * workers)):
-        began = time.monotonic()
-        results = Parallel(jobs, return_as="generator")(map(delayed(function), batch))
+        began = time.perf_counter()
+        yield from _round(function, batch, jobs)
+        fitting = int(size * _ROUND_SECONDS / (time.perf_counter() - began))
+        size = min(max(fitting, _SMALLEST_ROUND), _LARGEST_ROUND)
+
+
+def _round(function: Callable[[T], R], items: list[T], jobs: int) -> Iterator[R]:
+    from concurrent.futures import BrokenExecutor
+
+    from joblib import Parallel, delayed
+
+    results = None
+    with Parallel(jobs, return_as="generator", batch_size=1, initializer=collect_seldom) as pool:
         try:
+            with _ctrl_c_deferred():
+                results = pool(map(delayed(function), items))
             for result in results:  # noqa: UP028 (`yield from` would close it, with a warning)
                 yield result
         except BrokenExecutor as error:
@@ -66,6 +94,18 @@ def _in_rounds(function: Callable[[T], R], items: Iterator[T], jobs: int) -> Ite
         finally:
             # joblib warns of unused results, but a consumer is free to stop early.
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                results.close()
-        if time.monotonic() - began < _ROUND_SECONDS:
-            size = min(2 * size, _LARGEST_ROUND)
+                if results is not None:
+                    results.close()
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Hold back Ctrl-C while workers are spawned. They inherit that, and print no tracebacks."""
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Started later, it would lift the hold.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

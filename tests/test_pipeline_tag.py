@@ -238,7 +238,7 @@ def test_a_protected_cell_is_restored_exactly():
 
 def test_the_table_explains_and_gives_further_chains(tag):
     out = tag("The bank made a loan.", "--explain", "--chains", "2")[1]
-    assert "runner-up bank.1: land beside a river" in out
+    assert "runner-up  bank.1  land beside a river" in out
     assert re.search(r"bank \+ loan +\S+ +1 +money", out)
     assert "score 1, proved the best of 2 chains\n  chain 2: score 0\n      bank  bank.1" in out
 

@@ -5,7 +5,6 @@ Each command is a module here with a docstring (a summary, then examples),
 """
 
 import argparse
-import gc
 import io
 import os
 import signal
@@ -16,6 +15,7 @@ from importlib import import_module
 
 from pylex import __version__
 from pylex.errors import PylexError
+from pylex.parallel import collect_seldom
 
 COMMANDS = {
     "tag": "give each content word of a text its sense",
@@ -90,19 +90,16 @@ def _parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
-def set_up_worker() -> None:
-    """Collect garbage seldom: tagging makes many short-lived tuples and next to no cycles."""
-    gc.set_threshold(200_000, 50, 100)
-
-
 def _set_up_process() -> None:
     """Make the settings that a program may make and a library may not."""
     # The arrays are small, so BLAS threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    set_up_worker()
+    collect_seldom()
     # Unwind on `kill` as on Ctrl-C, which removes a partial file and ends the workers.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     warnings.formatwarning = lambda message, *_, **__: f"pylex: {message}\n"
+    # joblib may replace a worker that has grown since its first task, and nothing is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Only a terminal follows the locale: data is always UTF-8.
         encoding = None if sys.stdout.isatty() else "utf-8"

@@ -5,18 +5,16 @@ from __future__ import annotations
 import argparse
 import gzip
 import io
-import signal
 import sys
-import warnings
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain, count
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
 from pylex import bridge
-from pylex.cli import constraints, options, report, set_up_worker
+from pylex.cli import constraints, options, report
 from pylex.cli.tag import FORMATS
 from pylex.errors import PylexError
 from pylex.files import decode, replacing
@@ -189,29 +187,11 @@ def _results(
     on_show = args.output is None and sys.stdout.isatty()
     kilobytes = iter(count() if on_show else progress(count(), "Tagging (kB)", total=total))
     done = 0
-    with nullcontext() if args.jobs in (0, 1) else _workers(args.jobs):
-        for results in spread(job, batches(), args.jobs):
-            yield from results
-            reached = positions.popleft() // 1000
-            while done < reached:
-                done = next(kilobytes)
-
-
-@contextmanager
-def _workers(jobs: int) -> Iterator[None]:
-    """Start workers that are deaf to Ctrl-C, so that only this process answers it."""
-    from joblib import Parallel, delayed, parallel_config
-
-    # joblib replaces a worker that has grown since its first task, and nothing is lost.
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-    with parallel_config("loky", initializer=set_up_worker):
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
-            started = Parallel(jobs, return_as="generator")([delayed(int)()])
-        finally:
-            signal.signal(signal.SIGINT, handler)
-        list(started)
-        yield
+    for results in spread(job, batches(), args.jobs):
+        yield from results
+        reached = positions.popleft() // 1000
+        while done < reached:
+            done = next(kilobytes)
 
 
 @contextmanager

@@ -36,7 +36,7 @@ def _reasons(word: Word) -> list[str]:
         points = [(source, pro, words) for source, pro, _, words in contest(word)]
         return ["      the only sense allowed", *_align(points, "<><", indent=6)]
     rival = word.alternatives[0].sense
-    heading = printable(f"runner-up {rival.id}: {rival.definition}")
+    heading = f"runner-up  {printable(rival.id)}  {printable(rival.definition)}"
     rows = [("source", "chosen", "runner-up", "words"), *contest(word)]
     return [f"      {heading}", *_align(rows, "<>><", indent=6)]
 

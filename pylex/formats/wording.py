@@ -35,7 +35,7 @@ def contest(word: Word) -> list[tuple[str, int, int, str]]:
     for source in ours | theirs:
         pro, con = ours.get(source), theirs.get(source)
         words = ", ".join(pro.words) if pro else ""
-        if con and con.words and (not pro or con.words != pro.words):
+        if con and con.words and (not pro or set(con.words) != set(pro.words)):
             words = f"{words} (runner-up: {', '.join(con.words)})".lstrip()
         rows.append((source, pro.points if pro else 0, con.points if con else 0, words))
     rows.sort(key=lambda row: row[2] - row[1])
