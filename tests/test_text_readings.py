@@ -111,7 +111,7 @@ def test_content_words(reader, sentence, lemma, pos):
         "Mr. Baker came. [Baker] sat.",
         "They sued [Apple] again.",
         "It [was] *built* in a day.",
-        "It is in Section [12].",
+        "We run Debian [12].",
         "[1]. Open the door.",
     ],
 )

@@ -1,6 +1,7 @@
 """Weighing words in context: their readings, and whether a multiword or an auxiliary is meant."""
 
 from collections.abc import Sequence
+from itertools import chain
 from math import inf
 
 import numpy as np
@@ -23,9 +24,12 @@ _BEFORE_INFINITIVE = among("MD TO")
 _VERB = SLOT["verb"]
 _UNGRAMMATICAL = 8.0
 
-# The log-odds against a span that it can bear. A wrong phrase costs two words their senses, and
-# SemCor leaves apart many compound nouns that WordNet gained after it was tagged.
-_MAIN_VERB, _PARTED, _PHRASE, _COMPOUND, _TERM = 0.7, -0.7, -0.4, 1.5, 5.0
+# The log-odds against a span that it can bear.
+_MAIN_VERB = 0.7
+_PHRASE, _PARTED = -0.4, -0.7  # A wrong one costs two words their senses.
+_STRANDED = 1.0  # A particle that ends a clause is no preposition.
+_COMPOUND = 1.5  # SemCor leaves apart many nouns that WordNet gained after it was tagged.
+_TERM = 5.0
 
 
 def weigh(
@@ -38,13 +42,14 @@ def weigh(
     infinitives = _BEFORE_INFINITIVE[clues.neighbours[:, 0]] & (clues.weights[:, _VERB] > 0)
     scores[infinitives, _VERB + 1] -= _UNGRAMMATICAL
     fits, against = _normalised(scores, clues.weights > 0)
-    words, multiwords = [], []
+    forms, words, multiwords = [*chain(*sentences)], [], []
     rows = zip(spans, fits.tolist(), against.tolist(), clues.neighbours.tolist(), strict=True)
     for span, slots, odds, neighbours in rows:
         first, last, form, _ = span
         if first == last:
-            words.append(_verdict(span, slots, form.content or _lexical(form, odds, neighbours)))
-        elif odds < _tolerance(span):
+            content = form.content or _lexical(form, forms[first - 1], odds, neighbours)
+            words.append(_verdict(span, slots, content))
+        elif odds < _tolerance(span, TAGS[neighbours[1]]):
             multiwords.append(_verdict(span, slots, True))
     return [_CLASSES[tag] for tag in tags.tolist()], words + _longest(multiwords)
 
@@ -59,11 +64,11 @@ def accept(
     return ["other"] * sum(map(len, sentences)), _longest(verdicts)
 
 
-def _lexical(form: Form, odds: float, neighbours: Sequence[int]) -> bool:
+def _lexical(form: Form, previous: Form, odds: float, neighbours: Sequence[int]) -> bool:
     """Say whether a word that need not be a content word is one here."""
     before, after, second = map(TAGS.__getitem__, neighbours)
     if form.kind is Kind.NUMBER:
-        return not is_label(before, after)
+        return not is_label(previous, before, after)
     return odds < _MAIN_VERB and not is_function_word(form.key, before, after, second)
 
 
@@ -88,10 +93,10 @@ def _normalised(scores: Floats, present: NDArray[np.bool_]) -> tuple[Floats, Flo
     return fits - total[:, None], scores[:, network.NONE] - total
 
 
-def _tolerance(span: Span) -> float:
+def _tolerance(span: Span, after: str) -> float:
     form = span.form
     if span.parted:
-        return _PARTED
+        return _STRANDED if after in (".", ",", ":", "CC") else _PARTED
     if form.pos not in ("noun", None):
         return _COMPOUND if form.term else _PHRASE
     return _TERM if form.term else _COMPOUND

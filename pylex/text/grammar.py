@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pylex.text import lists
-from pylex.text.forms import Form
+from pylex.text.forms import LOWER, Form, Kind
 from pylex.text.perceptron import START
 
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
@@ -26,9 +26,10 @@ def opens_phrase(forms: Sequence[Form], first: int, last: int) -> bool:
     return ahead[0] == "of" and last == first + 1 and forms[first].key in ("in", "on", "at")
 
 
-def is_label(before: str, after: str) -> bool:
+def is_label(previous: Form, before: str, after: str) -> bool:
     """Say whether a number between these Penn tags counts nothing: "Debian 12", "[3]", "1."."""
-    return before in ("NNP", "(", START) and after not in ("NNS", "JJ")
+    named = previous.case != LOWER and previous.kind is Kind.WORD
+    return (named or before in ("(", START)) and after not in ("NNS", "JJ")
 
 
 def is_function_word(key: str, before: str, after: str, second: str) -> bool:
