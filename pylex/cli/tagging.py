@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import argparse
-import gzip
-import io
 import sys
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import TYPE_CHECKING, TextIO, TypeVar
+from typing import TYPE_CHECKING
 
 from pylex import bridge
-from pylex.cli import constraints, options, report
+from pylex.cli import constraints, options
+from pylex.cli.output import Failures, peek, protect, write
 from pylex.cli.tag import FORMATS
 from pylex.errors import PylexError
-from pylex.files import decode, replacing
+from pylex.files import decode
 from pylex.formats import readers
 from pylex.formats.inputs import STDIN, Input, find_inputs, status
 from pylex.formats.pieces import Piece, whole_documents
@@ -30,12 +29,9 @@ from pylex.text import passages
 if TYPE_CHECKING:
     from pylex.constraints import Constraint
 
-T = TypeVar("T")
 
-_INCOMPLETE = 3
 _ARGUMENT = "<text>"
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".htm": "html"}
-_MESSAGES = 20
 # Small documents travel together; even an empty one costs about as much as a sentence.
 _BATCH, _OVERHEAD = 20_000, 100
 
@@ -75,54 +71,25 @@ class Job:
         return self.writer.write(piece, segments, result.sentences)
 
 
-class Failures:
-    """Reports and counts what could not be read or tagged."""
-
-    count = 0
-
-    def sift(self, items: Iterable[T | PylexError]) -> Iterator[T]:
-        """Yield the items that are not errors."""
-        for item in items:
-            if not isinstance(item, PylexError):
-                yield item
-                continue
-            self.count += 1
-            if self.count <= _MESSAGES:
-                report(item)
-
-    def status(self, *, written: bool) -> int:
-        """Return the exit status, after saying how many errors went unreported."""
-        if self.count > _MESSAGES:
-            report(f"There were {self.count - _MESSAGES:,} more errors.")
-        return 0 if not self.count else _INCOMPLETE if written else 1
-
-
 def tag(args: argparse.Namespace) -> int:
     """Run the command and return its exit status."""
     format = args.format or _SUFFIXES.get(readers.suffix(args.output or ""), "table")
     _check(args, format)
     inputs = _inputs(args)
-    _protect(args, inputs)
+    protect(args, inputs)
     tagger, rules = options.tagger_from(args, args.method), constraints.from_arguments(args)
 
     failures = Failures()
     pieces = failures.sift(_pieces(args, inputs, "xml" if format == "key" else args.input_format))
     if any(rule.spans_document for rule in rules):
         pieces = whole_documents(pieces)
-    first, pieces = _peek(pieces)
+    first, pieces = peek(pieces)
     lone = _ARGUMENT if args.text else inputs[0].name if len(inputs) == 1 else None
     writer = Writer(format, args.explain, lone, tuple(first.fields or ()) if first else ())
     job = Job(tagger, writer, rules, args.chains)
 
     with closing(_results(job, pieces, inputs, args)) as results:
-        opening, texts = _peek(failures.sift(results))
-        if opening is None and (failures.count or not args.output):
-            return failures.status(written=False)
-        with _output(args.output) as output:
-            for text in chain([writer.head()], texts, [writer.foot()]):
-                output.write(text)
-                output.flush()
-    return failures.status(written=True)
+        return write(results, args.output, failures, writer.head(), writer.foot())
 
 
 def _check(args: argparse.Namespace, format: str) -> None:
@@ -147,15 +114,6 @@ def _inputs(args: argparse.Namespace) -> list[Input]:
         found = find_inputs(path)
         inputs += [one for one in found if one.path == path or not one.is_file(status(1))]
     return inputs
-
-
-def _protect(args: argparse.Namespace, inputs: list[Input]) -> None:
-    """Raise PylexError if the output is a file that this run reads."""
-    settings = [path for path in (*(args.lexicon or ()), args.weights, args.encoder) if path]
-    target = status(args.output if args.output not in (None, STDIN) else 1)
-    for one in chain(inputs, *map(find_inputs, settings)):
-        if one.is_file(target):
-            raise PylexError(f"The output would overwrite the input {one.name}. Choose another.")
 
 
 def _pieces(args: argparse.Namespace, inputs: list[Input], kind: str | None) -> readers.Pieces:
@@ -194,18 +152,6 @@ def _results(
             done = next(kilobytes)
 
 
-@contextmanager
-def _output(path: str | None) -> Iterator[TextIO]:
-    if path in (None, STDIN):
-        yield sys.stdout
-        return
-    with replacing(path) as unfinished:
-        packed = path.lower().endswith(".gz")
-        file = gzip.GzipFile(unfinished, "wb", 6, mtime=0) if packed else unfinished.open("wb")
-        with io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="") as text:
-            yield text
+from pylex.cli.output import _opened as _output  # noqa
 
-
-def _peek(items: Iterator[T]) -> tuple[T | None, Iterator[T]]:
-    first = next(items, None)
-    return first, items if first is None else chain([first], items)
+_peek, _protect = peek, protect

@@ -13,6 +13,8 @@ from pylex.text.tokens import Segment
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=(.*))?")
 _ID = re.compile(r"\d+([-.]\d+)?")
+# A file with no blank lines must not become one passage.
+_MAX_LINES = 10 * PASSAGE_TOKENS
 _OURS = ("Sense=", "SenseConfidence=", "SenseSpan=")
 _ESCAPES = str.maketrans(
     {"\\": r"\\", "|": r"\p", " ": r"\s", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
@@ -32,7 +34,8 @@ def read(lines: Iterable[str], name: str) -> Iterator[Piece | PylexError]:
     for number, line in enumerate(lines, 1):
         cells = line.rstrip("\r\n").split("\t")
         new, blank = _NEW_DOCUMENT.match(line), line.isspace()
-        if (new and count) or (not blank and not sentences[-1] and count >= PASSAGE_TOKENS):
+        full = count >= PASSAGE_TOKENS and not blank and not sentences[-1]
+        if full or (new and count) or len(kept) > _MAX_LINES:
             yield piece()
             sentences, kept, opens, count = [[]], [], False, 0
         if new:

@@ -22,6 +22,11 @@ class Piece(NamedTuple):
     """The lines of CoNLL-U as they were read, each with the start of its token if it has one."""
 
     @property
+    def opens_row(self) -> bool:
+        """True if the piece must be written even without words, or its fields would be lost."""
+        return self.opens and self.fields is not None
+
+    @property
     def size(self) -> int:
         """About how many characters there are."""
         if isinstance(self.content, str):

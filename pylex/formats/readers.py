@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import PurePath
 from typing import Any
 
@@ -84,7 +84,9 @@ def _text(chunks: Iterable[str], name: str) -> Iterator[Piece]:
 
 
 def _split(sentences: Iterable[Iterable[Given]], name: str) -> Iterator[Piece]:
-    for index, passage in enumerate(batched(placed(sentences), len, PASSAGE_TOKENS)):
+    # A whole file on one line must not become one passage.
+    parts = (part for tokens in sentences for part in batched(tokens, bool, PASSAGE_TOKENS))
+    for index, passage in enumerate(batched(placed(parts), len, PASSAGE_TOKENS)):
         yield Piece(name, passage, opens=index == 0)
 
 
@@ -97,7 +99,7 @@ def _tokens(lines: Iterable[str], name: str, *, tagged: bool) -> Iterator[Iterat
         raise PylexError(f"{name}, line {line}: {token[:60]!r} has no tag. Write it as word/TAG.")
 
     for number, line in enumerate(lines, 1):
-        yield iter([given(token, number) for token in line.split()])
+        yield map(given, line.split(), repeat(number))
 
 
 def _xml(chunks: Iterator[str], name: str) -> Iterator[Piece]:

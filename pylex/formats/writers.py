@@ -75,7 +75,7 @@ class Writer:
 
     def _jsonl(self, piece: Piece, sentences: Sequence[Sentence]) -> str:
         lines = []
-        for sentence in sentences or ([_NO_SENTENCE] if piece.fields is not None else []):
+        for sentence in sentences or ([_NO_SENTENCE] if piece.opens_row else []):
             record = {"document": piece.document} | _sentence(sentence, self.explain)
             if piece.fields is not None:
                 record["fields"] = piece.fields
@@ -96,7 +96,7 @@ class Writer:
             for sentence in sentences
             for word in sentence.words
         ]
-        if not rows and piece.fields is not None:
+        if not rows and piece.opens_row:
             blanks = len(_COLUMNS) - 1 + len(_EXPLAINED) * self.explain
             rows = [[*before, *[""] * blanks, after]]
         return _csv(rows)

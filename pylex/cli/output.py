@@ -1,0 +1,91 @@
+"""How a command writes a stream of results, some of which may be errors."""
+
+import argparse
+import gzip
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import TextIO, TypeVar
+
+from pylex.cli import report
+from pylex.errors import PylexError
+from pylex.files import replacing
+from pylex.formats.inputs import STDIN, Input, find_inputs, status
+
+T = TypeVar("T")
+
+_INCOMPLETE = 3
+_MESSAGES = 20
+
+
+class Failures:
+    """Reports and counts what could not be read or tagged."""
+
+    count = 0
+
+    def sift(self, items: Iterable[T | PylexError]) -> Iterator[T]:
+        """Yield the items that are not errors."""
+        for item in items:
+            if not isinstance(item, PylexError):
+                yield item
+                continue
+            self.count += 1
+            if self.count <= _MESSAGES:
+                report(item)
+
+    def status(self, *, written: bool) -> int:
+        """Return the exit status, after saying how many errors went unreported."""
+        if self.count > _MESSAGES:
+            report(f"There were {self.count - _MESSAGES:,} more errors.")
+        return 0 if not self.count else _INCOMPLETE if written else 1
+
+
+def write(
+    results: Iterable[str | PylexError],
+    path: str | None,
+    failures: Failures | None = None,
+    head: str = "",
+    foot: str = "",
+) -> int:
+    """Write the texts as they come, report the errors, and return the exit status.
+
+    If there is nothing but errors, a file at `path` is left as it was.
+    """
+    failures = failures or Failures()
+    first, texts = peek(filter(None, failures.sift(results)))
+    if first is None and (failures.count or not path):
+        return failures.status(written=False)
+    with _opened(path) as output:
+        for text in chain([head], texts, [foot]):
+            output.write(text)
+            output.flush()
+    return failures.status(written=True)
+
+
+def protect(args: argparse.Namespace, inputs: list[Input]) -> None:
+    """Raise PylexError if the output is a file that this run reads."""
+    settings = [path for path in (*(args.lexicon or ()), args.weights, args.encoder) if path]
+    target = status(args.output if args.output not in (None, STDIN) else 1)
+    for one in chain(inputs, *map(find_inputs, settings)):
+        if one.is_file(target):
+            raise PylexError(f"The output would overwrite the input {one.name}. Choose another.")
+
+
+@contextmanager
+def _opened(path: str | None) -> Iterator[TextIO]:
+    if path in (None, STDIN):
+        yield sys.stdout
+        return
+    with replacing(path) as unfinished:
+        packed = path.lower().endswith(".gz")
+        file = gzip.GzipFile(unfinished, "wb", 6, mtime=0) if packed else unfinished.open("wb")
+        with io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="") as text:
+            yield text
+
+
+def peek(items: Iterator[T]) -> tuple[T | None, Iterator[T]]:
+    """Return the first item, or None, and then all the items."""
+    first = next(items, None)
+    return first, items if first is None else chain([first], items)
