@@ -1,6 +1,6 @@
 :- module(pylex_annealing, [annealed_chain/4]).
-:- autoload(library(apply), [foldl/4, include/3, maplist/2, maplist/3, maplist/4]).
-:- autoload(library(lists), [append/2, max_list/2, member/2, nth1/3]).
+:- autoload(library(apply), [foldl/4, include/3, maplist/2, maplist/3]).
+:- autoload(library(lists), [member/2, nth1/3]).
 :- use_module(problem).
 :- use_module(stems).
 :- set_prolog_flag(optimise, true).

@@ -1,11 +1,11 @@
 :- module(pylex_bound,
-          [ sweep/2,                    % +Words, -Work
+          [ add_edge/4,                 % +Word1, +Word2, +Rows, +Columns
+            sweep/2,                    % +Words, -Work
             bound/2,                    % +Words, -Bound
+            best_sense/2,               % +Senses, -Sense
             good_chain/3,               % +Words, -Score, -Chain
-            prune/5,                    % +Words, +Chain, +Gap, +Unit, -Pruned
-            keep_senses/2,              % +Word, +Senses
-            fold/1,                     % +Words
-            best_sense/2                % +Senses, -Sense
+            prune/5,                    % +Words, +Chain, +Gap, +Unit, -Removed
+            fold/2                      % +Words, +Gap
           ]).
 :- set_prolog_flag(optimise, true).
 
@@ -28,6 +28,14 @@ highest([], Top, Top).
 highest([sense(_, Value, _)|Senses], Top0, Top) :-
     (   Value > Top0 -> highest(Senses, Value, Top) ; highest(Senses, Top0, Top) ).
 
+%!  add_edge(+Word1, +Word2, +Rows, +Columns) is det.
+%
+%   Joins Word1 to the later Word2, unless there are no links.
+
+add_edge(Word1, Word2, Rows, Columns) :-
+    Word1 = word(_, _, Edges, _),
+    (   Rows == [] -> true ; setarg(3, Word1, [edge(Word2, Rows, Columns)|Edges]) ).
+
 %!  bound(+Words, -Bound) is det.
 %
 %   No chain of Words scores more than Bound, once they have been swept.
@@ -44,7 +52,7 @@ bound([Word|Words], Bound0, Bound) :-
 %
 %   Deals the shares of each edge afresh, so that its two words add the
 %   least possible to the bound. This is the MPLP++ update (Tourani et al.
-%   2018), on links alone. Work is the number of rows dealt.
+%   2018), on links alone. Work is the number of links.
 
 sweep(Words, Work) :- sweep(Words, 0, Work).
 
@@ -83,8 +91,7 @@ offer([], _, Work, Work).
 offer([row(sense(_, Value, _), _, Links)|Rows], Lead, Work0, Work) :-
     Behind is Lead - Value,
     fair_share(Links, Behind, 0, Share),
-    cover(Links, Share),
-    Work1 is Work0 + 1,
+    cover(Links, Share, Work0, Work1),
     offer(Rows, Lead, Work1, Work).
 
 fair_share([], _, Share, Share).
@@ -92,12 +99,13 @@ fair_share([Points-column(sense(_, Value, _), _)|Links], Behind, Share0, Share) 
     Share1 is max(Share0, min(Points, (Points + Behind + Value) >> 1)),
     fair_share(Links, Behind, Share1, Share).
 
-cover([], _).
-cover([Points-Column|Links], Offer) :-
+cover([], _, Work, Work).
+cover([Points-Column|Links], Offer, Work0, Work) :-
     Column = column(_, Share),
     Open is Points - Offer,
     (   Open > Share -> setarg(2, Column, Open) ; true ),
-    cover(Links, Offer).
+    Work1 is Work0 + 1,
+    cover(Links, Offer, Work1, Work).
 
 pay_columns([]).
 pay_columns([column(Sense, Share)|Columns]) :-
@@ -172,111 +180,116 @@ settle_row([row(Sense, Share, Links)|Rows], N) :-
 award([]).
 award([Points-column(Sense, _)|Links]) :- add_value(Sense, Points), award(Links).
 
-%!  prune(+Words, +Chain, +Gap, +Unit, -Pruned) is det.
+%!  prune(+Words, +Chain, +Gap, +Unit, -Removed) is det.
 %
-%   Removes each sense that is more than Gap below its word's top. Chain is
-%   `none`, or scores Gap less than the bound. A chain that comes after it
-%   is of use only if it scores a Unit more, which removes further senses.
-%   Pruned is bound if anything was removed.
+%   Removes each sense that is more than Gap below its word's top, and
+%   notes that top. Chain is `none`, or scores Gap less than the bound. A
+%   chain that comes after it is of use only if it scores a Unit more, which
+%   removes later senses for as long as no earlier sense is left. Removed
+%   counts the senses.
 
-prune([], _, _, _, _).
-prune([Word|Words], Chain0, Gap, Unit, Pruned) :-
+prune(Words, Chain, Gap, Unit, Removed) :- prune(Words, Chain, Gap, Unit, 0, Removed).
+
+prune([], _, _, _, Removed, Removed).
+prune([Word|Words], Chain0, Gap, Unit, Removed0, Removed) :-
     top(Word, Top),
     Word = word(_, Senses0, _, _),
     Least is Top - Gap,
     (   Chain0 = [N|Chain1]
     ->  Better is Least + Unit,
-        survivors(Senses0, N, Least, Better, Senses, Pruned),
+        survivors(Senses0, N, Least, Better, Senses, Removed0, Removed1),
         (   Senses = [sense(N, _, _)|_] -> Chain = Chain1 ; Chain = none )
-    ;   survivors(Senses0, 0, Least, Least, Senses, Pruned),
+    ;   survivors(Senses0, 0, Least, Least, Senses, Removed0, Removed1),
         Chain = none
     ),
     setarg(2, Word, Senses),
-    prune(Words, Chain, Gap, Unit, Pruned).
+    setarg(4, Word, Top),
+    prune(Words, Chain, Gap, Unit, Removed1, Removed).
 
-survivors([], _, _, _, [], _).
-survivors([Sense|Senses0], Last, Least, Better, Senses1, Pruned) :-
+survivors([], _, _, _, [], Removed, Removed).
+survivors([Sense|Senses0], Last, Least, Better, Senses1, Removed0, Removed) :-
     Sense = sense(N, Value, Gone),
     (   ( N > Last -> Value >= Better ; Value >= Least )
-    ->  Senses1 = [Sense|Senses]
-    ;   Gone = gone, Pruned = true, Senses1 = Senses
+    ->  Senses1 = [Sense|Senses], Removed1 = Removed0
+    ;   Senses1 = Senses, Removed1 is Removed0 + 1, Gone = gone
     ),
-    survivors(Senses0, Last, Least, Better, Senses, Pruned).
+    survivors(Senses0, Last, Least, Better, Senses, Removed1, Removed).
 
-%!  keep_senses(+Word, +Senses) is det.
-%
-%   Removes all of Word's senses but Senses, which are in order.
-
-keep_senses(Word, Senses) :-
-    Word = word(_, Senses0, _, _),
-    drop_others(Senses0, Senses),
-    setarg(2, Word, Senses).
-
-drop_others([], _).
-drop_others([sense(N, _, Gone)|Senses], Kept0) :-
-    (   Kept0 = [sense(N, _, _)|Kept] -> true ; Gone = gone, Kept = Kept0 ),
-    drop_others(Senses, Kept).
-
-%!  fold(+Words) is det.
+%!  fold(+Words, +Gap) is det.
 %
 %   Takes removed senses out of the edges, and folds the edges of each word
-%   with one sense left into the values of its neighbours.
+%   with one sense left into the values of its neighbours. Gap is `none`,
+%   or that of the prune/5 just before. Then links go too, if a chain loses
+%   more than Gap by taking both their ends.
 
-fold([]).
-fold([Word|Words]) :-
-    Word = word(_, Senses, Edges0, _),
+fold([], _).
+fold([Word|Words], Gap) :-
+    Word = word(_, Senses, Edges0, Top),
     (   Edges0 == []
     ->  true
     ;   Senses = [sense(N, _, _)]
     ->  settle(Edges0, N),
         setarg(3, Word, [])
-    ;   live_edges(Edges0, Edges),
+    ;   live_edges(Edges0, Top, Gap, Edges),
         setarg(3, Word, Edges)
     ),
-    fold(Words).
+    fold(Words, Gap).
 
-live_edges([], []).
-live_edges([edge(Word, Rows0, Columns0)|Edges0], Edges1) :-
-    live_rows(Rows0, Rows),
-    (   Rows == []
+live_edges([], _, _, []).
+live_edges([edge(Word, Rows0, Columns0)|Edges0], Top1, Gap, Edges1) :-
+    Word = word(_, Senses, _, Top2),
+    (   Senses = [sense(N, _, _)]
     ->  refund_columns(Columns0),
+        absorb(Rows0, N),
         Edges1 = Edges
-    ;   Word = word(_, [_], _, _)
-    ->  refund_columns(Columns0),
-        absorb(Rows),
-        Edges1 = Edges
-    ;   live_columns(Columns0, Columns),
-        Edges1 = [edge(Word, Rows, Columns)|Edges]
+    ;   (   Gap == none -> Least = none ; Least is Top1 + Top2 - Gap ),
+        live_rows(Rows0, Least, Rows),
+        (   Rows == []
+        ->  refund_columns(Columns0),
+            Edges1 = Edges
+        ;   live_columns(Columns0, Columns),
+            Edges1 = [edge(Word, Rows, Columns)|Edges]
+        )
     ),
-    live_edges(Edges0, Edges).
+    live_edges(Edges0, Top1, Gap, Edges).
 
-live_rows([], []).
-live_rows([row(Sense, Share, Links0)|Rows0], Rows1) :-
-    Sense = sense(_, _, Gone),
+% The later word has taken sense N, so the earlier word gets true points for shares.
+absorb([], _).
+absorb([row(Sense, Share, Links)|Rows], N) :-
+    link_points(Links, N, Points),
+    (   Points == Share -> true ; add_value(Sense, Points - Share) ),
+    absorb(Rows, N).
+
+link_points([], _, 0).
+link_points([Points0-column(sense(M, _, _), _)|Links], N, Points) :-
+    (   M == N -> Points = Points0 ; link_points(Links, N, Points) ).
+
+live_rows([], _, []).
+live_rows([row(Sense, Share, Links0)|Rows0], Least, Rows1) :-
+    Sense = sense(_, Value, Gone),
     (   nonvar(Gone)
     ->  Rows1 = Rows
-    ;   live_links(Links0, Links),
+    ;   (   Least == none -> Need = none ; Need is Least - Value + Share ),
+        live_links(Links0, Need, Links),
         (   Links == []
         ->  add_value(Sense, -Share),
             Rows1 = Rows
         ;   Rows1 = [row(Sense, Share, Links)|Rows]
         )
     ),
-    live_rows(Rows0, Rows).
+    live_rows(Rows0, Least, Rows).
 
-live_links([], []).
-live_links([Link|Links0], Links1) :-
-    Link = _-column(sense(_, _, Gone), _),
-    (   var(Gone) -> Links1 = [Link|Links] ; Links1 = Links ),
-    live_links(Links0, Links).
+live_links([], _, []).
+live_links([Link|Links0], Need, Links1) :-
+    Link = Points-column(sense(_, Value, Gone), Share),
+    (   var(Gone), ( Need == none -> true ; Value - Share + Points >= Need )
+    ->  Links1 = [Link|Links]
+    ;   Links1 = Links
+    ),
+    live_links(Links0, Need, Links).
 
 live_columns([], []).
 live_columns([Column|Columns0], Columns1) :-
     Column = column(sense(_, _, Gone), _),
     (   var(Gone) -> Columns1 = [Column|Columns] ; Columns1 = Columns ),
     live_columns(Columns0, Columns).
-
-absorb([]).
-absorb([row(Sense, Share, [Points-_])|Rows]) :-
-    add_value(Sense, Points - Share),
-    absorb(Rows).

@@ -4,9 +4,8 @@
             label_network/3             % +Words, +Floor, -Score
           ]).
 :- use_module(library(clpfd)).
-:- autoload(library(apply), [foldl/4, foldl/5, maplist/3, maplist/4]).
-:- autoload(library(lists), [append/3, member/2, nth1/3]).
-:- autoload(library(pairs), [group_pairs_by_key/2]).
+:- autoload(library(apply), [foldl/4, maplist/2, maplist/4]).
+:- autoload(library(lists), [member/2, nth1/3]).
 :- use_module(problem).
 :- use_module(stems).
 
@@ -84,19 +83,25 @@ take_first(Sense) :- fd_inf(Sense, First), Sense = First.
 %   bound, so that no term is negative and each limits the others.
 
 label_network(Words, Floor, Score) :-
-    foldl(word_loss, Words, Chain, Losses0, 0, Bound),
+    word_losses(Words, Chain, Losses0, 0, Bound),
     Gap is Bound - Floor,
     foldl(edge_losses(Gap), Words, Losses0, Losses),
-    Loss #=< Gap,
     sum(Losses, #=, Loss),
+    Loss #=< Gap,
     once(labeling([min(Loss)], Chain)),
     Score is Bound - Loss.
 
-word_loss(word(Choice, Senses, _, _), Choice, Loss, Bound0, Bound) :-
-    sort(2, @>=, Senses, [sense(_, Top, _)|_]),
-    Bound is Bound0 + Top,
-    findall([N, Cell], ( member(sense(N, Value, _), Senses), Cell is Top - Value ), Tuples),
-    tuples_in([[Choice, Loss]], Tuples).
+word_losses([], [], [], Bound, Bound).
+word_losses([word(Choice, Senses, _, _)|Words], Chain0, Losses0, Bound0, Bound) :-
+    (   Senses = [sense(Choice, Top, _)]
+    ->  Chain0 = Chain, Losses0 = Losses
+    ;   sort(2, @>=, Senses, [sense(_, Top, _)|_]),
+        findall([N, Cell], ( member(sense(N, Value, _), Senses), Cell is Top - Value ), Tuples),
+        tuples_in([[Choice, Loss]], Tuples),
+        Chain0 = [Choice|Chain], Losses0 = [Loss|Losses]
+    ),
+    Bound1 is Bound0 + Top,
+    word_losses(Words, Chain, Losses, Bound1, Bound).
 
 edge_losses(Gap, word(Choice, Senses, Edges, _), Losses0, Losses) :-
     foldl(edge_loss(Gap, Choice, Senses), Edges, Losses0, Losses).

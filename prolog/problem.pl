@@ -4,7 +4,7 @@
             allowed_senses/2,           % +Points, -Senses
             problem_span/2              % +Problem, -Span
           ]).
-:- autoload(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3]).
+:- autoload(library(apply), [foldl/4, maplist/3]).
 :- autoload(library(error), [domain_error/2, must_be/2]).
 :- autoload(library(lists), [flatten/2, nth1/3]).
 :- use_module(stems).
@@ -88,23 +88,35 @@ weighs(Weight, _) :- integer(Weight), Weight > 0.
 %   senses, that is forbidden or does not exist.
 
 chain_score(problem(Pointss, Factors), Chain, Score) :-
-    must_be(list(integer), Chain),
-    foldl(add_cell, Chain, Pointss, 0, Score0),
-    foldl(add_factor(Chain), Factors, Score0, Score).
+    must_be(list, Chain),
+    add_points(Chain, Pointss, 0, Score0),
+    Choices =.. [chain|Chain],
+    add_factors(Factors, Choices, Score0, Score).
+
+add_points([], [], Score, Score).
+add_points([N|Chain], [Points|Pointss], Score0, Score) :-
+    add_cell(N, Points, Score0, Score1),
+    add_points(Chain, Pointss, Score1, Score).
+
+add_factors([], _, Score, Score).
+add_factors([Factor|Factors], Choices, Score0, Score) :-
+    (   Factor = pair(I, J, Rows)
+    ->  arg(I, Choices, A), arg(J, Choices, B),
+        item(A, Rows, Row),
+        add_cell(B, Row, Score0, Score1)
+    ;   stems_score(Factor, Choices, Points),
+        Score1 is Score0 + Points
+    ),
+    add_factors(Factors, Choices, Score1, Score).
 
 add_cell(N, Cells, Score0, Score) :-
-    N > 0,
-    nth1(N, Cells, Cell),
+    item(N, Cells, Cell),
     Cell \== forbidden,
     Score is Score0 + Cell.
 
-add_factor(Chain, Factor, Score0, Score) :-
-    (   Factor = pair(I, J, Rows)
-    ->  nth1(I, Chain, A), nth1(J, Chain, B), nth1(A, Rows, Row),
-        add_cell(B, Row, Score0, Score)
-    ;   stems_score(Factor, Chain, Points),
-        Score is Score0 + Points
-    ).
+% As nth1/3, without the checks that cost more than a short list does.
+item(N, [First|Items], Item) :-
+    (   N =:= 1 -> Item = First ; M is N - 1, item(M, Items, Item) ).
 
 %!  allowed_senses(+Points, -Senses) is det.
 %

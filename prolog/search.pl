@@ -1,6 +1,6 @@
 :- module(pylex_search, [best_chain/4]).
-:- autoload(library(apply), [foldl/4, maplist/3]).
-:- autoload(library(lists), [max_member/2, member/2]).
+:- autoload(library(apply), [convlist/3, foldl/4, maplist/2]).
+:- autoload(library(lists), [append/3, selectchk/3]).
 :- autoload(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
 :- use_module(bound).
 :- use_module(model).
@@ -9,9 +9,10 @@
 
 /** <module> The exact solver: bound, prune, split and label
 
-Below, a search succeeds with the first of the best chains that reach a
-floor, and binds the words' choices to it. Search is search(Unit, Budget,
-Status). Its last two arguments change in place, and survive backtracking.
+Each search below binds its words' choices to the first of their best chains,
+or fails if that does not reach a floor. The gap is how far the bound is above
+the floor. Search is search(Unit, Budget, Status), whose last two arguments
+change in place and survive backtracking.
 */
 
 %!  best_chain(+Problem, +Budget, -Chain, -Status) is det.
@@ -23,6 +24,7 @@ Status). Its last two arguments change in place, and survive backtracking.
 best_chain(Problem, Budget, Chain, Status) :-
     Search = search(Unit, Budget, optimal),
     (   problem_network(Problem, network(Words, Chain0, Floor, Unit)),
+        fold(Words, none),
         network_best(Words, Floor, none, Search, _)
     ->  Chain = Chain0
     ;   Chain = none
@@ -30,8 +32,7 @@ best_chain(Problem, Budget, Chain, Status) :-
     arg(3, Search, Status).
 
 network_best(Words, Floor, Gap0, Search, Score) :-
-    fold(Words),
-    parts(Words, Parts0, 0, Score0),
+    parts(Words, Parts0, Score0),
     swept(Parts0, Search, Parts, Score0, Bound),
     Slack is Bound - Floor,
     Slack >= 0,
@@ -39,14 +40,11 @@ network_best(Words, Floor, Gap0, Search, Score) :-
 
 swept([], _, [], Sum, Sum).
 swept([Words|Parts0], Search, [Bound-Words|Parts], Sum0, Sum) :-
-    tighten(Words, Search, Bound),
-    Sum1 is Sum0 + Bound,
-    swept(Parts0, Search, Parts, Sum1, Sum).
-
-tighten(Words, Search, Bound) :-
     sweep(Words, Work),
     spend(Search, Work),
-    bound(Words, Bound).
+    bound(Words, Bound),
+    Sum1 is Sum0 + Bound,
+    swept(Parts0, Search, Parts, Sum1, Sum).
 
 spend(Search, Work) :-
     Search = search(_, Budget0, _),
@@ -62,96 +60,129 @@ parts_best([Bound-Words|Parts], Slack0, Gap0, Search, Score0, Score) :-
     Score1 is Score0 + Points,
     parts_best(Parts, Slack, Gap0, Search, Score1, Score).
 
+% A good chain raises the floor, and is the answer if the budget runs out.
 part_best(Words, Bound, Floor0, Gap0, Search, Score) :-
-    Search = search(Unit, Budget, _),
+    Search = search(Unit, _, _),
     Floor1 is Floor0 + (-Floor0) mod Unit,
     Bound >= Floor1,
     good_chain(Words, Score0, Chain0),
     (   Score0 >= Floor1 -> Floor = Score0, Chain = Chain0 ; Floor = Floor1, Chain = none ),
     Gap is Bound - Floor,
-    (   prune(Words, Chain, Gap, Unit, Pruned),
-        (   Pruned == true
-        ->  ( Budget < 0, undecided(Words) -> give_up(Search) ; true ),
-            network_best(Words, Floor, Gap, Search, Score)
-        ;   Budget < 0
-        ->  give_up(Search)
-        ;   ( Gap0 == none -> true ; Gap * 10 < Gap0 * 9 )
-        ->  tighten(Words, Search, Bound1),
-            part_best(Words, Bound1, Floor, Gap, Search, Score)
-        ;   few_chains(Words, 1)
-        ->  spend(Search, 200),
-            label_network(Words, Floor, Score)
-        ;   split(Words, Floor, Search, Score)
-        )
+    (   prune(Words, Chain, Gap, Unit, Removed),
+        ( Removed == 0 -> true ; fold(Words, Gap) ),
+        pruned_best(Words, Floor, Gap0, Gap, Removed, Search, Score)
     ->  true
-    ;   Chain \== none,
-        Score = Score0,
+    ;   Score = Score0,
         choices(Words, Chain)
     ).
 
-undecided(Words) :- memberchk(word(_, [_, _|_], _, _), Words).
+pruned_best(Words, Floor, Gap0, Gap, Removed, Search, Score) :-
+    Search = search(Unit, Budget, _),
+    (   chains_within(Words, 1, 1)
+    ->  label_network(Words, Floor, Score)
+    ;   Budget < 0
+    ->  nb_setarg(3, Search, unproven),
+        fail
+    ;   ( closing(Gap0, Gap, Unit) -> true ; length(Words, Count), Removed * 2 > Count )
+    ->  network_best(Words, Floor, Gap, Search, Score)
+    ;   chains_within(Words, 16, 1)
+    ->  spend(Search, 500),
+        label_network(Words, Floor, Score)
+    ;   split(Words, Floor, Gap, Search, Score)
+    ).
 
-give_up(Search) :- nb_setarg(3, Search, unproven), fail.
+% Sweeps pay while they close a fifth of the gap, and more than ties are left.
+closing(Gap0, Gap, Unit) :-
+    (   Gap0 == none -> true ; Gap * 5 < Gap0 * 4, Gap0 * 4 > Unit ).
 
-few_chains([], _).
-few_chains([word(_, Senses, _, _)|Words], Count0) :-
+chains_within([], _, _).
+chains_within([word(_, Senses, _, _)|Words], Limit, Count0) :-
     length(Senses, Size),
     Count is Count0 * Size,
-    Count =< 32,
-    few_chains(Words, Count).
+    Count =< Limit,
+    chains_within(Words, Limit, Count).
 
 choices([], []).
 choices([word(N, _, _, _)|Words], [N|Chain]) :- choices(Words, Chain).
 
+                 /*******************************
+                 *           SPLITTING          *
+                 *******************************/
+
 % Tries a contested word's best sense, and then its other senses.
-split(Words, Floor, Search, Score) :-
-    contested(Words, Word),
+split(Words, Floor, Gap, Search, Score) :-
+    contested(Words, Gap, Word),
     Word = word(_, Senses, _, _),
     best_sense(Senses, Best),
-    exclude(same_term(Best), Senses, Others),
-    half_best(Words, Word, [Best], Floor, Search, Found1),
+    selectchk(Best, Senses, Others),
+    half_best(Words, Word, [Best], Others, Floor, Search, Found1),
     (   Found1 = [Cost1-_] -> Floor1 is -Cost1 ; Floor1 = Floor ),
-    half_best(Words, Word, Others, Floor1, Search, Found2),
+    half_best(Words, Word, Others, [Best], Floor1, Search, Found2),
     append(Found1, Found2, Found),
     msort(Found, [Cost-Chain|_]),
     Score is -Cost,
     choices(Words, Chain).
 
-half_best(Words, Word, Senses, Floor, Search, Found) :-
+half_best(Words, Word, Kept, Dropped, Floor, Search, Found) :-
     findall(Cost-Chain,
-            ( keep_senses(Word, Senses),
+            ( setarg(2, Word, Kept),
+              maplist(drop, Dropped),
+              bound(Words, Bound),
+              Gap is Bound - Floor,
+              Gap >= 0,
+              prune(Words, none, Gap, 0, _),
+              fold(Words, Gap),
               network_best(Words, Floor, none, Search, Score),
               Cost is -Score,
               choices(Words, Chain)
             ), Found).
 
-contested(Words, Word) :-
-    maplist(contest, Words, Pairs),
+drop(sense(_, _, gone)).
+
+% The word with the most at stake in its edges, discounted by its best sense's lead.
+contested(Words, Gap, Word) :-
+    maplist(note(0), Words),
+    maplist(note_stakes, Words),
+    convlist(contest(Gap), Words, Pairs),
     sort(1, @>=, Pairs, [_-Word|_]).
 
-contest(Word, Key-Word) :-
-    Word = word(_, Senses, _, _),
-    sort(2, @>=, Senses, [sense(_, V1, _), sense(_, V2, _)|_]),
-    Key is V2 - 0*V1.
+note(Note, Word) :- setarg(4, Word, Note).
 
-% Parts are the groups of words that edges join. A word without edges takes
-% its best sense at once, which adds to Score.
-parts(Words, Parts, Score0, Score) :-
-    fresh_parts(Words),
-    join_parts(Words),
-    linked_words(Words, 1, Pairs0, Score0, Score),
-    (   Pairs0 == []
-    ->  Parts = []
-    ;   keysort(Pairs0, Pairs),
-        group_pairs_by_key(Pairs, Groups),
-        pairs_values(Groups, Parts)
-    ).
+note_stakes(Word) :- Word = word(_, _, Edges, _), maplist(note_stake(Word), Edges).
 
-fresh_parts([]).
-fresh_parts([Word|Words]) :- setarg(4, Word, part(_, _)), fresh_parts(Words).
+note_stake(Word1, edge(Word2, Rows, Columns)) :-
+    foldl(larger_share, Rows, 0, Share1),
+    foldl(larger_share, Columns, 0, Share2),
+    maplist(add_stake(Share1 + Share2), [Word1, Word2]).
 
-join_parts([]).
-join_parts([word(_, _, Edges, Part)|Words]) :- join(Edges, Part), join_parts(Words).
+larger_share(End, Share0, Share) :- arg(2, End, Own), Share is max(Share0, Own).
+
+add_stake(Amount, Word) :- arg(4, Word, Stake0), Stake is Stake0 + Amount, note(Stake, Word).
+
+contest(Gap, Word, Key-Word) :-
+    Word = word(_, Senses, _, Stake),
+    sort(2, @>=, Senses, [sense(_, First, _), sense(_, Second, _)|_]),
+    Key is (Stake << 10) // (First - Second + Gap + 1).
+
+                 /*******************************
+                 *       INDEPENDENT PARTS      *
+                 *******************************/
+
+% Parts are the groups of words that edges join, found by unifying their
+% notes. A word without edges takes its best sense at once, for Score.
+parts(Words, Parts, Score) :-
+    fresh_notes(Words),
+    join_notes(Words),
+    linked_words(Words, 1, Pairs0, 0, Score),
+    keysort(Pairs0, Pairs),
+    group_pairs_by_key(Pairs, Groups),
+    pairs_values(Groups, Parts).
+
+fresh_notes([]).
+fresh_notes([Word|Words]) :- setarg(4, Word, part(_, _)), fresh_notes(Words).
+
+join_notes([]).
+join_notes([word(_, _, Edges, Part)|Words]) :- join(Edges, Part), join_notes(Words).
 
 join([], _).
 join([edge(word(_, _, _, Part), _, _)|Edges], Part) :-

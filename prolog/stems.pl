@@ -1,5 +1,5 @@
 :- module(pylex_stems,
-          [ stems_score/3,              % +Factor, +Chain, -Score
+          [ stems_score/3,              % +Factor, +Choices, -Score
             explain/4,                  % +Factor, +Chain, -Pointss, -Links
             factor_words/3,             % +Factor, -Rule, -Words
             stem_gain/5,                % +Rule, +Holders, +I, +Weight, -Gain
@@ -25,10 +25,12 @@ for the caller's use.
 %   Rule is the name of Factor. Words has a list for each word that it
 %   covers, with a pair Holder-Stems for each sense.
 
-factor_words(overlap(Weight, First, Stemsss), overlap, Words) :-
-    words(Stemsss, Weight, First, Words).
-factor_words(repeats(First, Weightss, Stemsss), repeats, Words) :-
+factor_words(Factor, Rule, Words) :-
+    factor_parts(Factor, Rule, First, Weightss, Stemsss),
     words(Stemsss, Weightss, First, Words).
+
+factor_parts(overlap(Weight, First, Stemsss), overlap, First, Weight, Stemsss).
+factor_parts(repeats(First, Weightss, Stemsss), repeats, First, Weightss, Stemsss).
 
 words([], _, _, []).
 words([Stemss|Stemsss], Weightss0, I, [Senses|Words]) :-
@@ -45,10 +47,7 @@ senses([Stems|Stemss], Weights0, I, N, [sense(I, N, Weight, _)-Stems|Senses]) :-
 
 % A lone number is the weight of every sense.
 next_weight(Weights0, Weight, Weights) :-
-    (   Weights0 = [Weight|Weights]
-    ->  true
-    ;   Weight = Weights0, Weights = Weights0
-    ).
+    (   integer(Weights0) -> Weight = Weights0, Weights = Weights0 ; Weights0 = [Weight|Weights] ).
 
 %!  stem_gain(+Rule, +Holders, +I, +Weight, -Gain) is det.
 %
@@ -117,29 +116,36 @@ stem_occurrences([], _, Pairs, Pairs).
 stem_occurrences([Stem|Stems], Holder, [Stem-Holder|Pairs0], Pairs) :-
     stem_occurrences(Stems, Holder, Pairs0, Pairs).
 
-%!  stems_score(+Factor, +Chain, -Score) is det.
+%!  stems_score(+Factor, +Choices, -Score) is det.
 %
-%   Score is what an overlap/3 or repeats/3 factor gives Chain.
+%   Score is what an overlap/3 or repeats/3 factor gives the chain whose
+%   senses are the arguments of Choices.
 
-stems_score(Factor, Chain, Score) :-
-    factor_words(Factor, Rule, Words),
-    chosen_holders(Words, Chain, Groups),
-    foldl(add_stem(Rule), Groups, 0, Score).
+stems_score(Factor, Choices, Score) :-
+    chosen_senses(Factor, Choices, Rule, Senses),
+    shared_stems([Senses], Groups),
+    foldl(add_holders(Rule), Groups, 0, Score).
 
-add_stem(Rule, _-Holders, Score0, Score) :-
-    findall(Points, link(Rule, Holders, _, Points), Pointss),
-    sum_list([Score0|Pointss], Score).
+add_holders(Rule, [sense(I, _, Weight, _)|Holders], Score0, Score) :-
+    (   Holders == []
+    ->  Score = Score0
+    ;   stem_gain(Rule, Holders, I, Weight, Gain),
+        Score1 is Score0 + Gain,
+        add_holders(Rule, Holders, Score1, Score)
+    ).
 
-chosen_holders(Words, Chain, Groups) :-
-    Choices =.. [chain|Chain],
-    maplist(chosen_sense(Choices), Words, Chosen),
-    occurrences([Chosen], Pairs),
-    group_pairs_by_key(Pairs, Groups).
+chosen_senses(Factor, Choices, Rule, Senses) :-
+    factor_parts(Factor, Rule, First, Weightss, Stemsss),
+    chosen(Stemsss, Weightss, First, Choices, Senses).
 
-chosen_sense(Choices, Senses, Sense) :-
-    Senses = [sense(I, _, _, _)-_|_],
+chosen([], _, _, _, []).
+chosen([Stemss|Stemsss], Weightss0, I, Choices, [sense(I, N, Weight, _)-Stems|Senses]) :-
     arg(I, Choices, N),
-    nth1(N, Senses, Sense).
+    nth1(N, Stemss, Stems),
+    next_weight(Weightss0, Weights, Weightss),
+    (   integer(Weights) -> Weight = Weights ; nth1(N, Weights, Weight) ),
+    Next is I + 1,
+    chosen(Stemsss, Weightss, Next, Choices, Senses).
 
 % The points of one stem, as links between words. A repeated stem links its
 % heaviest holder, which earns nothing, to each of the others.
@@ -160,9 +166,12 @@ link(repeats, Holders, I-J, Weight) :-
 %   link(I, J, Points, Stems), whose points add up to the factor's score.
 
 explain(Factor, Chain, Pointss, Links) :-
-    factor_words(Factor, Rule, Words),
-    chosen_holders(Words, Chain, Groups),
+    Choices =.. [chain|Chain],
+    chosen_senses(Factor, Choices, Rule, Chosen),
+    occurrences([Chosen], Occurrences),
+    group_pairs_by_key(Occurrences, Groups),
     dict_pairs(Held, held, Groups),
+    factor_words(Factor, Rule, Words),
     maplist(senses_gains(Rule, Held), Words, Pointss),
     findall(Pair-(Stem-Points),
             ( member(Stem-Holders, Groups), Holders = [_, _|_],

@@ -1,0 +1,247 @@
+:- module(pylex_sharing, [add_sharing/6]).
+:- autoload(library(apply), [maplist/2, maplist/3, maplist/4]).
+:- autoload(library(lists), [member/2, select/3]).
+:- autoload(library(pairs), [group_pairs_by_key/2]).
+:- use_module(bound, [add_edge/4]).
+:- use_module(stems).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Shared stems as the edges of a network
+
+Each stem that several words may hold gets a bit. A holder's note is
+set(Bits, Weight, Sense): those of its stems, its scaled weight and its sense
+in the network. Two senses are linked by the bits that they have in common.
+*/
+
+%!  add_sharing(+Factor, +Factors, +Index, +Scale, -Extra0, ?Extra) is det.
+%
+%   Adds an overlap/3 or repeats/3 Factor, one of a problem's Factors, to
+%   the network whose words are the arguments of Index. Its weights, all
+%   positive, are multiplied by Scale. Extra0-Extra are new words.
+
+add_sharing(Factor, Factors, Index, Scale, Extra0, Extra) :-
+    factor_words(Factor, Rule, Words0),
+    allowed_words(Words0, Index, Scale, Words),
+    shared_stems(Words, Groups0),
+    (   Rule == overlap -> uncertain_stems(Groups0, Index, Groups) ; Groups = Groups0 ),
+    set_bits(Groups, 1),
+    entries(Words, Factors, Index, Entries),
+    (   Rule == overlap
+    ->  Extra0 = Extra, Mask = -1
+    ;   add_levels(Groups, Index, 1, 0, Mask, Extra0, Extra)
+    ),
+    link_entries(Entries, Mask).
+
+allowed_words([], _, _, []).
+allowed_words([Holders0|Words0], Index, Scale, [Holders|Words]) :-
+    Holders0 = [sense(I, _, _, _)-_|_],
+    arg(I, Index, word(_, Senses, _, _)),
+    allowed(Senses, Holders0, Scale, Holders),
+    allowed_words(Words0, Index, Scale, Words).
+
+allowed([], _, _, []).
+allowed([Sense|Senses], [Holder|Holders0], Scale, Holders1) :-
+    Sense = sense(N, _, _),
+    (   Holder = sense(_, N, Weight, Note)-_
+    ->  Scaled is Weight * Scale,
+        Note = set(0, Scaled, Sense),
+        Holders1 = [Holder|Holders],
+        allowed(Senses, Holders0, Scale, Holders)
+    ;   allowed([Sense|Senses], Holders0, Scale, Holders1)
+    ).
+
+% A stem that all of a word's senses hold, such as its headword, needs no
+% links to that word: each other holder is sure of the points.
+uncertain_stems([], _, []).
+uncertain_stems([Holders0|Groups0], Index, Groups1) :-
+    uncertain_holders(Holders0, Index, Holders, 0, Sure),
+    (   Sure > 0 -> credit(Holders, Sure) ; true ),
+    (   Holders = [sense(I, _, _, _)|Others], skip_word(Others, I, _, _, [_|_])
+    ->  Groups1 = [Holders|Groups]
+    ;   Groups1 = Groups
+    ),
+    uncertain_stems(Groups0, Index, Groups).
+
+uncertain_holders([], _, [], Sure, Sure).
+uncertain_holders([Holder|Holders0], Index, Kept0, Sure0, Sure) :-
+    Holder = sense(I, _, _, _),
+    arg(I, Index, word(_, [_|Senses], _, _)),
+    (   all_hold(Senses, I, Holders0, Holders)
+    ->  Sure1 is Sure0 + 1,
+        uncertain_holders(Holders, Index, Kept0, Sure1, Sure)
+    ;   Kept0 = [Holder|Kept1],
+        skip_word(Holders0, I, Kept1, Kept, Holders),
+        uncertain_holders(Holders, Index, Kept, Sure0, Sure)
+    ).
+
+all_hold([], _, Holders, Holders).
+all_hold([_|Senses], I, [sense(I, _, _, _)|Holders0], Holders) :-
+    all_hold(Senses, I, Holders0, Holders).
+
+skip_word(Holders0, I, Skipped0, Skipped, Holders) :-
+    (   Holders0 = [Holder|Holders1], Holder = sense(I, _, _, _)
+    ->  Skipped0 = [Holder|Skipped1],
+        skip_word(Holders1, I, Skipped1, Skipped, Holders)
+    ;   Skipped0 = Skipped, Holders = Holders0
+    ).
+
+credit([], _).
+credit([sense(_, _, _, set(_, Weight, Sense))|Holders], Count) :-
+    Sense = sense(_, Value0, _),
+    Value is Value0 + Count * Weight,
+    setarg(2, Sense, Value),
+    credit(Holders, Count).
+
+set_bits([], _).
+set_bits([Holders|Groups], Bit) :-
+    set_bit(Holders, Bit),
+    Next is Bit << 1,
+    set_bits(Groups, Next).
+
+set_bit([], _).
+set_bit([sense(_, _, _, Set)|Holders], Bit) :-
+    Set = set(Bits0, _, _),
+    Bits is Bits0 \/ Bit,
+    setarg(1, Set, Bits),
+    set_bit(Holders, Bit).
+
+% An entry(Word, Union, Sets) has the sets that are not empty. Dominated
+% senses are dropped first, unless another factor might tell them apart.
+entries([], _, _, []).
+entries([Holders|Words], Factors, Index, [entry(Word, Union, Sets)|Entries]) :-
+    Holders = [sense(I, _, _, _)-_|_],
+    arg(I, Index, Word),
+    valued_sets(Holders, Pairs0),
+    (   Factors = [_, _|_], covered_twice(Factors, I)
+    ->  Pairs = Pairs0
+    ;   sort(1, @>=, Pairs0, Ranked),
+        undominated(Ranked, [], Pairs, Senses0),
+        sort(1, @<, Senses0, Senses),
+        setarg(2, Word, Senses)
+    ),
+    filled_sets(Pairs, Sets, 0, Union),
+    entries(Words, Factors, Index, Entries).
+
+valued_sets([], []).
+valued_sets([sense(_, _, _, Set)-_|Holders], [Value-Set|Pairs]) :-
+    Set = set(_, _, sense(_, Value, _)),
+    valued_sets(Holders, Pairs).
+
+covered_twice(Factors, I) :-
+    select(Factor, Factors, Others), covers(Factor, I),
+    !,
+    member(Other, Others), covers(Other, I),
+    !.
+
+covers(pair(I, J, _), K) :- ( K == I ; K == J ).
+covers(overlap(_, First, Stemsss), K) :- length(Stemsss, N), K >= First, K < First + N.
+covers(repeats(First, _, Stemsss), K) :- covers(overlap(_, First, Stemsss), K).
+
+% A sense is dominated by one that has its stems, at no less weight, and has
+% a higher value or wins the tie. The sets come ranked in that order.
+undominated([], Pairs, Pairs, []).
+undominated([Pair|Ranked], Pairs0, Pairs, Senses0) :-
+    Pair = _-set(Bits, Weight, Sense),
+    (   dominated(Pairs0, Bits, Weight)
+    ->  Sense = sense(_, _, gone),
+        undominated(Ranked, Pairs0, Pairs, Senses0)
+    ;   Senses0 = [Sense|Senses],
+        undominated(Ranked, [Pair|Pairs0], Pairs, Senses)
+    ).
+
+dominated([_-set(Bits0, Weight0, _)|Pairs], Bits, Weight) :-
+    (   Bits /\ Bits0 =:= Bits, ( Weight0 >= Weight ; Bits == 0 )
+    ->  true
+    ;   dominated(Pairs, Bits, Weight)
+    ).
+
+filled_sets([], [], Union, Union).
+filled_sets([_-Set|Pairs], Sets0, Union0, Union) :-
+    Set = set(Bits, _, _),
+    (   Bits == 0 -> Sets0 = Sets ; Sets0 = [Set|Sets] ),
+    Union1 is Union0 \/ Bits,
+    filled_sets(Pairs, Sets, Union1, Union).
+
+% Two senses earn the lesser of their weights for each stem of Mask that they share.
+link_entries([], _).
+link_entries([entry(Word, Union, Sets)|Entries], Mask) :-
+    Stems is Union /\ Mask,
+    (   Stems == 0 -> true ; link_entry(Entries, Word, Stems, Sets) ),
+    link_entries(Entries, Mask).
+
+link_entry([], _, _, _).
+link_entry([entry(Word2, Union, Sets2)|Entries], Word1, Stems, Sets1) :-
+    Common is Stems /\ Union,
+    (   Common == 0
+    ->  true
+    ;   set_columns(Sets2, Common, Sets, Columns),
+        set_rows(Sets1, Common, Sets, Rows),
+        add_edge(Word1, Word2, Rows, Columns)
+    ),
+    link_entry(Entries, Word1, Stems, Sets1).
+
+set_columns([], _, [], []).
+set_columns([set(Bits0, Weight, Sense)|Sets0], Common, Sets1, Columns0) :-
+    Bits is Bits0 /\ Common,
+    (   Bits == 0
+    ->  set_columns(Sets0, Common, Sets1, Columns0)
+    ;   Column = column(Sense, 0),
+        Sets1 = [set(Bits, Weight, Column)|Sets], Columns0 = [Column|Columns],
+        set_columns(Sets0, Common, Sets, Columns)
+    ).
+
+set_rows([], _, _, []).
+set_rows([set(Bits, Weight, Sense)|Sets], Common, Columns, Rows0) :-
+    (   Bits /\ Common =:= 0
+    ->  set_rows(Sets, Common, Columns, Rows0)
+    ;   set_links(Columns, Bits, Weight, Links),
+        Rows0 = [row(Sense, 0, Links)|Rows],
+        set_rows(Sets, Common, Columns, Rows)
+    ).
+
+set_links([], _, _, []).
+set_links([set(Bits2, Weight2, Column)|Sets], Bits1, Weight1, Links0) :-
+    Points is popcount(Bits1 /\ Bits2) * min(Weight1, Weight2),
+    (   Points == 0 -> Links0 = Links ; Links0 = [Points-Column|Links] ),
+    set_links(Sets, Bits1, Weight1, Links).
+
+% A repeated stem that only two words can hold is a matter for that pair, and
+% its bit goes into Mask. Any other becomes an extra word, whose senses are
+% levels: it pays its level, and each holder earns its weight up to that
+% level. At the best level, this comes to the weights less the largest.
+add_levels([], _, _, Mask, Mask, Extra, Extra).
+add_levels([Holders|Groups], Index, Bit, Mask0, Mask, Extra0, Extra) :-
+    live_holders(Holders, Pairs),
+    group_pairs_by_key(Pairs, Words),
+    (   Words = [_, _, _|_]
+    ->  Mask1 = Mask0, Extra0 = [Word|Extra1],
+        level_word(Words, Index, Word)
+    ;   Mask1 is Mask0 \/ Bit, Extra0 = Extra1
+    ),
+    Next is Bit << 1,
+    add_levels(Groups, Index, Next, Mask1, Mask, Extra1, Extra).
+
+live_holders([], []).
+live_holders([sense(I, _, _, set(_, Weight, Sense))|Holders], Pairs0) :-
+    Sense = sense(_, _, Gone),
+    (   var(Gone) -> Pairs0 = [I-set(1, Weight, Sense)|Pairs] ; Pairs0 = Pairs ),
+    live_holders(Holders, Pairs).
+
+% The second largest weight is always a best level, so only weights that
+% another word can match are needed.
+level_word(Words, Index, Word) :-
+    findall(Weight-I, ( member(I-Sets, Words), member(set(_, Weight, _), Sets) ), Pairs0),
+    sort(0, @>, Pairs0, [_-Heaviest|Pairs]),
+    once(( member(Second-Other, Pairs), Other \== Heaviest )),
+    setof(Weight, I^( member(Weight-I, Pairs), Weight =< Second ), Weights),
+    maplist(level, Weights, Levels, Senses),
+    Word = word(_, [sense(0, 0, _)|Senses], [], _),
+    maplist(link_levels(Index, entry(Word, 1, Levels)), Words).
+
+level(Weight, set(1, Weight, Sense), Sense) :-
+    Value is -Weight,
+    Sense = sense(Weight, Value, _).
+
+link_levels(Index, Entry, I-Sets) :-
+    arg(I, Index, Word),
+    link_entry([Entry], Word, 1, Sets).
