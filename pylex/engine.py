@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from pylex import bridge
@@ -27,12 +27,15 @@ class Engine:
     """Runs a tagger's method step by step, so that constraints can come between the steps."""
 
     def __init__(self, tagger: Tagger) -> None:
-        self.tagger = tagger
+        self.tagger, self.solver = tagger, tagger.method.solver
 
     def passage(self, segments: Sequence[Segment], wanted: Collection[int] = ()) -> Passage:
         """Return the words to tag, among them the tokens that start at the `wanted` offsets."""
-        tagger = self.tagger
-        stop_words = tagger.lexicon.stop_words
+        return Passage(segments, self.tagger.lexicon, self.tagger.model, self.takes_sense(wanted))
+
+    def takes_sense(self, wanted: Collection[int]) -> Callable[[Token], bool]:
+        """Return the method's test for the tokens that it tags."""
+        stop_words = self.tagger.lexicon.stop_words
 
         def off_the_list(token: Token) -> bool:
             listed = token.text.lower() in stop_words
@@ -41,8 +44,7 @@ class Engine:
         def content(token: Token) -> bool:
             return token.content or token.id is not None or token.start in wanted
 
-        takes_sense = off_the_list if tagger.method.every_word else content
-        return Passage(segments, tagger.lexicon, tagger.model, takes_sense)
+        return off_the_list if self.tagger.method.every_word else content
 
     def spellings(self, passage: Passage) -> Ints:
         """Number the candidates by the written word that each is a sense of."""
@@ -56,8 +58,7 @@ class Engine:
         self, problems: Sequence[bridge.Problem], chains: int = 1
     ) -> list[list[bridge.Solution]]:
         """Return each problem's best chains, or none if it has no chain."""
-        solver, seed = self.tagger.method.solver, self.tagger.seed
-        return bridge.solve(problems, solver=solver, chains=chains, seed=seed)
+        return bridge.solve(problems, solver=self.solver, chains=chains, seed=self.tagger.seed)
 
     def solve(self, evidence: Evidence, chains: int = 1) -> Solved:
         """Return the best chains of each sentence of a passage."""

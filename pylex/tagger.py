@@ -26,6 +26,8 @@ from pylex.text import Given, Reader, passages
 if TYPE_CHECKING:
     from pylex.bridge import Problem
     from pylex.constraints import Constraint
+    from pylex.lattice.positions import Position, Scale
+    from pylex.lattice.results import Transcript
     from pylex.lexicons import Lexicon, LexiconSpec
     from pylex.passage import Passage
     from pylex.sources import Weights
@@ -42,7 +44,7 @@ class Tagger:
     LexiconError for a dictionary that cannot be read.
 
     >>> tagger = Tagger("first-sense")
-    >>> [word.sense.id for word in tagger.tag("Geese honk.").words]
+    >>> [word.sense.id for word in tagger.tag("The geese honked.").words]
     ['goose%1:05:00::', 'honk%2:32:00::']
     """
 
@@ -152,6 +154,24 @@ class Tagger:
         if isinstance(constraints, Iterator):
             constraints = tuple(constraints)
         return spread(partial(self.tag, constraints=constraints, chains=chains), texts, jobs)
+
+    def choose(
+        self,
+        positions: Iterable[Position],
+        *,
+        scale: Scale | None = None,
+        constraints: Sequence[Constraint] = (),
+    ) -> Transcript:
+        """Choose a word and its sense wherever a text has several candidate words.
+
+        Scores are read as logarithms if any is negative, unless `scale` says what they are.
+
+        >>> Tagger().choose(["We", "sat", "by", "the", {"liver": 0.6, "river": 0.4}]).text
+        'We sat by the river'
+        """
+        from pylex.lattice.choosing import choose
+
+        return choose(self, positions, scale, constraints)
 
     def tag_passage(
         self,

@@ -29,7 +29,7 @@ class Verdict:
         evidence, problems, solutions = solved
         passage, best = evidence.passage, [found[0] for found in solutions]
         self._senses, self._first, self._token = passage.senses, passage.first, passage.token
-        self._texts = [token.text for token in passage.tokens]
+        self.texts = [token.text for token in passage.tokens]
         self._points = dict(evidence.points)
         self._cues = {source: list(cues) for source, cues in evidence.cues.items()}
         self.chosen = problems.chosen(best)
@@ -76,7 +76,7 @@ class Verdict:
 
     def _responsible(self, source: str, candidate: int) -> tuple[str, ...]:
         words = dict.fromkeys(
-            self._texts[token]
+            self.texts[token]
             for cues in self._cues.get(source, ())
             for token in cues.tokens[cues.candidates == candidate]
             if token != self._token[candidate]

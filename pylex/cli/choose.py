@@ -1,0 +1,83 @@
+"""Choose among a recogniser's candidate words, and their senses.
+
+Each line of the input is one text: a JSON array of positions, or an object that has them under
+"positions". A position is a word, a list of words, or an object that gives each word its score:
+  ["The", ["bank", "tank"], "raised", "its", {"rates": 0.4, "rats": 0.6}]
+
+examples:
+  pylex choose -i heard.jsonl --explain
+  pylex choose -i scanned.jsonl -o chosen.jsonl --lexicon wordnet --lexicon glossary.csv
+
+exit status:
+  0 all was read; 3 some lines were reported and the rest read; 1 or 2 nothing was
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pylex.cli import constraints, options
+from pylex.errors import PylexError
+
+if TYPE_CHECKING:
+    from pylex.formats.inputs import Input
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options of `pylex choose`."""
+    parser.add_argument(
+        "-i", "--input", default="-", metavar="FILE", help="JSON Lines (default: standard input)"
+    )
+    parser.add_argument("-o", "--output", metavar="FILE", help="write here; gzipped if named .gz")
+    parser.add_argument(
+        "-f",
+        "--format",
+        choices=("table", "jsonl"),
+        help="(default: jsonl if the output is so named, or else table)",
+    )
+    parser.add_argument(
+        "--scale",
+        choices=("probability", "log"),
+        help="what the scores are (default: logarithms in a line that has a negative one)",
+    )
+    parser.add_argument("--explain", action="store_true", help="say why each word won")
+    parser.add_argument("-m", "--method", default="combined", help="as for 'pylex tag'")
+    options.add_tagger_arguments(parser)
+    constraints.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Read the candidates and write the choices."""
+    from pylex.cli.output import protect, write
+    from pylex.formats.inputs import Input
+
+    if args.input == "-" and sys.stdin and sys.stdin.isatty():
+        raise PylexError("There is nothing to choose from. Give -i FILE; see pylex choose --help.")
+    source = Input(args.input)
+    protect(args, [source])
+    return write(_chosen(source, args), args.output)
+
+
+def _chosen(source: Input, args: argparse.Namespace) -> Iterator[str | PylexError]:
+    from pylex.formats.inputs import lines
+    from pylex.formats.readers import suffix
+    from pylex.lattice import formats
+
+    tagger, rules = options.tagger_from(args, args.method), constraints.from_arguments(args)
+    named = "jsonl" if suffix(args.output or "") in (".jsonl", ".ndjson") else "table"
+    for number, line in enumerate(lines(source.chunks(), source.name), 1):
+        if not (line := line.strip("\ufeff \t\r\n")):
+            continue
+        try:
+            positions, fields = formats.parse(line)
+            transcript = tagger.choose(positions, scale=args.scale, constraints=rules)
+        except PylexError as error:
+            yield PylexError(f"{source.name}, line {number}: {error}")
+            continue
+        if (args.format or named) == "jsonl":
+            yield formats.jsonl(transcript, fields, explain=args.explain) + "\n"
+        else:
+            yield formats.table(transcript, explain=args.explain) + "\n"

@@ -1,0 +1,57 @@
+"""How well the senses of candidate words go with those around them."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+
+from pylex.evidence import Cells
+from pylex.files import LEXICON
+from pylex.lattice.passage import Lattice
+from pylex.methods import DEFAULT, METHODS
+from pylex.model import Model, load_model
+from pylex.passage import Bools, Floats, Ints
+from pylex.sources import vectors
+from pylex.sources.context import plausible
+from pylex.sources.tables import gather
+
+_REACH = 12
+# Log odds for a cosine of one, and the cosine of unrelated senses, which earns nothing.
+_RELATED, _UNRELATED = 1.2, 0.05
+_SHARED = 1.5
+
+
+def association(lattice: Lattice, open: Bools) -> Cells:
+    """Return log odds for the plausible senses of nearby words, one of which has rivals.
+
+    Both measures are cosines, so that a long definition earns no more than a short one.
+    """
+    inner = lattice.inner
+    places, numbers = inner.places, np.arange(len(inner.places))
+    after = places.searchsorted(places, "right")
+    sizes = places.searchsorted(places + _REACH, "right") - after
+    words = np.repeat(numbers, sizes)
+    others = np.arange(len(words)) + np.repeat(after - sizes.cumsum() + sizes, sizes)
+    sentence, doubtful = inner.sentence[places], open[lattice.outer[inner.first[:-1]]]
+    some = (sentence[words] == sentence[others]) & (doubtful[words] | doubtful[others])
+    _, left, right = inner.cells(words[some], others[some], plausible(inner))
+    odds = _SHARED * _shared(lattice, left, right)
+    if inner.lexicon.language == "english":
+        model = inner.model if vectors.usable(inner) else _shipped()
+        senses = gather(inner, vectors.meanings, "vectors", model)
+        products = np.einsum("ij,ij->i", senses[left], senses[right], dtype=np.float32)
+        odds += _RELATED * (products / vectors.LENGTH**2 - _UNRELATED)
+    return Cells("association", lattice.outer[left], lattice.outer[right], odds)
+
+
+def _shared(lattice: Lattice, left: Ints, right: Ints) -> Floats:
+    stems = [frozenset(sense.stems) for sense in lattice.inner.senses]
+    sizes = np.maximum(list(map(len, stems)), 1)
+    shared = [len(stems[a] & stems[b]) for a, b in zip(left.tolist(), right.tolist(), strict=True)]
+    return np.asarray(shared / np.sqrt(sizes[left] * sizes[right]))
+
+
+@cache
+def _shipped() -> Model:
+    return load_model([LEXICON / name for name in METHODS[DEFAULT].trained])

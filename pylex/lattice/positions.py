@@ -1,0 +1,90 @@
+"""Reads what a recogniser offers for each position."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import isfinite, log
+from numbers import Real
+from typing import Literal, cast
+
+import numpy as np
+
+from pylex.errors import PylexError
+
+Position = str | Mapping[str, float] | Iterable[str | tuple[str, float]]
+"""A word that is certain, or candidate words, with or without the recogniser's scores."""
+Scale = Literal["probability", "log"]
+
+MOST_CANDIDATES = 50
+LONGEST_WORD = 200
+
+# The log odds against its best rival that stand for a candidate's having no chance.
+_LEAST = -30.0
+
+
+def read_positions(positions: Iterable[Position], scale: Scale | None) -> list[dict[str, float]]:
+    """Return each position's words, sorted, with the recogniser's log odds against its best.
+
+    Raises PylexError, naming the position, for anything malformed.
+
+    >>> read_positions(["a", {"tank": -0.5, "bank": -2.0}], None)
+    [{'a': 0.0}, {'bank': -1.5, 'tank': 0.0}]
+    """
+    if scale not in (None, "probability", "log"):
+        raise PylexError(f"Scores are on the scale 'probability' or 'log', not {scale!r}.")
+    if isinstance(positions, str | Mapping) or not isinstance(positions, Iterable):
+        raise PylexError("Expected a list of positions, such as ['the', ['bank', 'tank']].")
+    offered = []
+    for number, position in enumerate(positions, 1):
+        try:
+            offered.append(_offered(position, scale))
+        except ValueError as error:
+            raise PylexError(f"Position {number} {error}.") from None
+    negative = any(score and score < 0 for words in offered for _, score in words)
+    return [_odds(words, logs=scale == "log" or negative) for words in offered]
+
+
+def _offered(position: object, scale: Scale | None) -> list[tuple[str, float | None]]:
+    if isinstance(position, str) or not isinstance(position, Iterable):
+        position = [position]
+    elif isinstance(position, Mapping):
+        position = [position] if isinstance(position.get("word"), str) else position.items()
+    words = list(map(_candidate, position))
+    if not 1 <= len(words) <= MOST_CANDIDATES:
+        raise ValueError(f"has {len(words)} candidates; give 1 to {MOST_CANDIDATES}")
+    if len({score is None for _, score in words}) > 1:
+        raise ValueError("has scores for some candidates only; give them for all or none")
+    if scale == "probability" and any(score and score < 0 for _, score in words):
+        raise ValueError("has a negative probability")
+    return words
+
+
+def _candidate(candidate: object) -> tuple[str, float | None]:
+    match candidate:
+        case {"word": word, "score": number}:
+            return _candidate((word, number))
+        case str(word) | (str(word), None):
+            score = None
+        case (str(word), Real() as number) if not isinstance(number, bool):
+            if not -1e300 < cast(float, number) < 1e300 and number != -np.inf:
+                raise ValueError(f"gives {word!r:.40} the score {number!r:.20}")
+            score = float(number)
+        case _:
+            raise ValueError(f"has {candidate!r:.60}, which is not a word or a word with a number")
+    if not 0 < len(word := " ".join(word.split())) <= LONGEST_WORD:
+        raise ValueError(f"has a candidate that is empty or over {LONGEST_WORD} characters")
+    return word, score
+
+
+def _odds(words: Sequence[tuple[str, float | None]], *, logs: bool) -> dict[str, float]:
+    odds: dict[str, float] = {}
+    # A fixed order keeps the result from depending on the order of listing; lower case wins ties.
+    for word, score in sorted(words, key=lambda pair: (pair[0].lower(), pair[0].swapcase())):
+        if score is None:
+            odds[word] = 0.0
+        else:
+            value = score if logs else log(score) if score else -np.inf
+            odds[word] = float(np.logaddexp(odds.get(word, -np.inf), value))
+    if not isfinite(best := max(odds.values())):
+        return dict.fromkeys(odds, 0.0)
+    return {word: max(value - best, _LEAST) for word, value in odds.items()}
