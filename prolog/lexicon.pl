@@ -3,7 +3,8 @@
             senses/2,                   % ?Word, ?Senses
             sense/6,                    % ?Word, ?Number, ?Id, ?Pos, ?Definition, ?Details
             word_senses/2,              % +Word, -Senses
-            stop_word/1                 % ?Word
+            stop_word/1,                % ?Word
+            known_domain/1              % +Domain
           ]).
 :- autoload(library(apply), [maplist/3]).
 :- autoload(library(error), [must_be/2]).
@@ -167,6 +168,16 @@ spelling(Word, Name) :-
     ->  true
     ;   Name = Lower
     ).
+
+%!  known_domain(+Domain) is semidet.
+%
+%   Some sense belongs to Domain.
+
+known_domain(Domain) :-
+    described(_, _, _, _, _, _, Details),
+    memberchk(domains(Domains), Details),
+    memberchk(Domain, Domains),
+    !.
 
 %!  stop_word(?Word) is nondet.
 %

@@ -55,7 +55,8 @@ disambiguate(Words, Constraints, Chain, Score) :-
 %     - domain(Name)
 %       A word keeps its senses of that domain or of none, if it has any.
 %     - one_subject
-%       Any two senses that have domains share one.
+%       Any two senses that have domains share one, unless neither word
+%       has a sense without.
 %
 %   @error pylex(conflict(Some)) if the constraints cannot all hold.
 

@@ -5,7 +5,7 @@
             named_sense/4               % +Word, +Senses, +Name, -Sense
           ]).
 :- autoload(library(apply), [exclude/3, include/3, maplist/3, maplist/4]).
-:- autoload(library(error), [domain_error/2, must_be/2]).
+:- autoload(library(error), [domain_error/2, existence_error/2, must_be/2]).
 :- autoload(library(lists), [member/2, nth1/3]).
 :- use_module(lexicon).
 
@@ -67,8 +67,9 @@ sense_points(Rules, Slot, Sense, Points, Stems) :-
 
 forbidding_pair(Rules, Slots, pair(I, J, Rows)) :-
     member(Rule, Rules),
-    nth1(I, Slots, slot(Place1, _, Senses1)), nth1(J, Slots, slot(Place2, _, Senses2)), I < J,
-    joins(Rule, Place1, Place2),
+    nth1(I, Slots, Slot1), nth1(J, Slots, Slot2), I < J,
+    joins(Rule, Slot1, Slot2),
+    Slot1 = slot(_, _, Senses1), Slot2 = slot(_, _, Senses2),
     maplist(pair_row(Rule, Senses2), Senses1, Rows),
     once(( member(Row, Rows), memberchk(forbidden, Row) )).
 
@@ -90,7 +91,7 @@ resolved(Slots, Constraint, Rule) :-
     ;   Constraint = domain(Name)
     ->  downcase_atom(Name, Lower), split_string(Lower, " -", "", Parts),
         atomic_list_concat(Parts, '_', Domain),
-        Rule = domain(Domain)
+        (   known_domain(Domain) -> Rule = domain(Domain) ; existence_error(domain, Name) )
     ;   Constraint == one_subject
     ->  Rule = one_subject
     ;   domain_error(constraint, Constraint)
@@ -139,8 +140,10 @@ suits(Domain, Sense) :- ( sense_domains(Sense, Domains) -> memberchk(Domain, Dom
 
 sense_domains(sense(_, _, _, _, _, Details), Domains) :- memberchk(domains(Domains), Details).
 
-joins(same(Places), Place1, Place2) :- memberchk(Place1, Places), memberchk(Place2, Places).
-joins(one_subject, _, _).
+joins(same(Places), slot(Place1, _, _), slot(Place2, _, _)) :-
+    memberchk(Place1, Places), memberchk(Place2, Places).
+joins(one_subject, slot(_, _, Senses1), slot(_, _, Senses2)) :-
+    once(( ( member(Sense, Senses1) ; member(Sense, Senses2) ), \+ sense_domains(Sense, _) )).
 
 clash(same(_), Sense1, Sense2) :- Sense1 \== Sense2.
 clash(one_subject, Sense1, Sense2) :-

@@ -13,9 +13,9 @@ import Stemmer
 from pylex import cache as disk
 from pylex.lexicons import wordnet
 from pylex.lexicons.sense import PARTS_OF_SPEECH
-from pylex.lexicons.words import fold
+from pylex.lexicons.words import fold, split
 
-_VERSION = 1
+_VERSION = 2
 
 _PLURAL = [
     ("s", "(?<=.[^s_])s", ""),
@@ -163,7 +163,9 @@ def _roots(counts: Counter[tuple[str, str]]) -> dict[str, str]:
     for (word, _), count in counts.items():
         if word.isalpha():
             families[snowball.stemWord(word)][word] += count
-    roots = {}
+    # Glosses have words that are no lemma's, such as "something".
+    vocabulary = sorted(set(split(" ".join(wordnet.glosses()))), key=lambda w: (-len(w), w))
+    roots = dict(zip(snowball.stemWords(vocabulary), vocabulary, strict=True))
     for stem, family in families.items():
         common = (word for word, count in family.items() if 4 * count >= max(family.values()))
         roots[stem] = min(common, key=lambda word: (len(word), word))

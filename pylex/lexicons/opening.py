@@ -23,7 +23,7 @@ Source = StrPath | Mapping[str, Any] | Lexicon
 LexiconSpec = Source | Sequence[Source]
 
 # Raise this when the same dictionary would compile to something else.
-_VERSION = f"3-{Stemmer.version()}"
+_VERSION = f"4-{Stemmer.version()}"
 _NOTES = "notes.txt"
 
 

@@ -54,6 +54,12 @@ def irregular_forms() -> Iterator[tuple[str, str, str]]:
             yield from ((form, lemma, pos) for lemma in lemmas)
 
 
+def glosses() -> Iterator[str]:
+    """Yield the definition and examples of every synset."""
+    for name in _FILES.values():
+        yield from (line.partition(" | ")[2] for line in _lines(f"data.{name}"))
+
+
 def senses() -> Iterator[Sense]:
     """Yield every sense, without stems: a lemma's nouns, verbs, adjectives and then adverbs."""
     from nltk.corpus.reader.wordnet import VERB_FRAME_STRINGS

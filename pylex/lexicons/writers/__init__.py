@@ -30,7 +30,7 @@ def export(
     The format is one of FORMATS, by default the ending of the file's name. `columns` chooses
     the fields of a table. Raises PylexError if the file cannot be written.
     """
-    format = format_of(path, format, default="pl")
+    format = format_of(path, format, FORMATS)
     if format == "pl":
         if columns:
             raise PylexError("Only a table has columns to choose. Write a .csv file, for example.")
@@ -44,11 +44,11 @@ def export(
     write_table(path, format, list(dict.fromkeys(chosen)), _records(lexicon))
 
 
-def format_of(path: files.StrPath | None, format: str | None, *, default: str) -> str:
-    """Return the format asked for, or else named by the file's ending, or else the default."""
-    format = format or PurePath(path or "").suffix.lower().removeprefix(".") or default
-    if format not in FORMATS:
-        raise PylexError(f"Cannot write the format {format!r}. Choose from {', '.join(FORMATS)}.")
+def format_of(path: files.StrPath | None, format: str | None, formats: Sequence[str]) -> str:
+    """Return the format asked for, or else named by the file's ending, or else the first."""
+    format = format or PurePath(path or "").suffix.lower().removeprefix(".") or formats[0]
+    if format not in formats:
+        raise PylexError(f"Cannot write the format {format!r}. Choose from {', '.join(formats)}.")
     return format
 
 

@@ -56,9 +56,22 @@ def lines(lexicon: Lexicon, entries: Iterable[list[Sense]]) -> Iterator[str]:
     modules = (f"'{name}.pl'-\"\n{_escaped(text)}\"" for name, text in sources.items())
     yield _PREAMBLE.format(modules=",\n".join(modules))
     stops = _list(map(_atom, sorted(lexicon.stop_words)))
-    yield f"pylex_lexicon({VERSION}, {lexicon.language}, {stops}).\n"
+    yield f"pylex_lexicon({VERSION}, {lexicon.language}, {stops}).\n\n"
+    # Loading takes quadratic time if the clauses of one predicate are not together.
+    descriptions, inflections = ["\n"], ["\n"]
     for senses in entries:
-        yield from _entry(senses, lexicon.language)
+        # Spellings that fold together (set-up, set up) get a fact each.
+        spellings: dict[str, list[Sense]] = {}
+        for sense in senses:
+            word = sense.headword.lower().replace(" ", "_")
+            spellings.setdefault(word, []).append(sense)
+            descriptions.append(_description(word, len(spellings[word]), sense))
+        for word, own in spellings.items():
+            yield f"{_atom(word)}({_list(_list(map(_atom, sense.stems)) for sense in own)}).\n"
+            if lexicon.language == "english":
+                inflections += _inflections(word, own)
+    yield from descriptions
+    yield from inflections
 
 
 def _sources(name: str, found: dict[str, str]) -> dict[str, str]:
@@ -70,26 +83,15 @@ def _sources(name: str, found: dict[str, str]) -> dict[str, str]:
     return found
 
 
-def _entry(senses: list[Sense], language: str) -> Iterator[str]:
-    """Yield a lemma's facts. Spellings that fold together (set-up, set up) get one each."""
-    spellings: dict[str, list[Sense]] = {}
-    descriptions = []
-    for sense in senses:
-        word = sense.headword.lower().replace(" ", "_")
-        spellings.setdefault(word, []).append(sense)
-        descriptions.append(
-            f"sense({_atom(word)}, {len(spellings[word])}, {_atom(sense.id)}, "
-            f"{sense.pos or 'none'}, {_string(sense.definition)}, {_list(_details(sense, word))}).\n"
-        )
-    yield "\n"
-    for word, own in spellings.items():
-        yield f"{_atom(word)}({_list(_list(map(_atom, sense.stems)) for sense in own)}).\n"
-    yield from descriptions
-    if language == "english":
-        for word, own in spellings.items():
-            for pos in dict.fromkeys(sense.pos for sense in own):
-                for form in english.inflections(word, pos):
-                    yield f"inflection({_atom(form)}, {_atom(word)}, {pos or 'none'}).\n"
+def _description(word: str, number: int, sense: Sense) -> str:
+    names = f"{_atom(word)}, {number}, {_atom(sense.id)}, {sense.pos or 'none'}"
+    return f"sense({names}, {_string(sense.definition)}, {_list(_details(sense, word))}).\n"
+
+
+def _inflections(word: str, senses: list[Sense]) -> Iterator[str]:
+    for pos in dict.fromkeys(sense.pos for sense in senses):
+        for form in english.inflections(word, pos):
+            yield f"inflection({_atom(form)}, {_atom(word)}, {pos or 'none'}).\n"
 
 
 def _details(sense: Sense, word: str) -> Iterator[str]:
