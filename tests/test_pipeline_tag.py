@@ -326,6 +326,12 @@ def test_a_document_that_cannot_be_tagged_does_not_stop_the_next(tag):
     assert (status, "loan.1" in out, err.startswith("pylex: a.txt:1: ")) == (3, True, True)
 
 
+def test_split_input_without_sentence_ends_still_comes_in_passages():
+    for kind, text in ("tokens", "a " * 90_000), ("conllu", ("1\ta" + "\t_" * 8 + "\n") * 90_000):
+        sizes = [sum(map(len, piece.content)) for piece in readers.read([text], "", kind, None)]
+        assert (sum(sizes), max(sizes) < 45_000) == (90_000, True)
+
+
 def test_a_flood_of_errors_is_counted(tag):
     status, out, err = tag("-i", save("a.jsonl", "x\n" * 100 + '{"text": "A loan."}'))
     assert (status, "loan.1" in out, len(err.splitlines())) == (3, True, 21)
@@ -351,6 +357,7 @@ def test_an_input_is_never_overwritten(tag, source, target):
         (["terms.csv"], "-i"),
         (["a", "--jobs", "0"], "jobs"),
         (["a", "--chains", "0"], "chain"),
+        (["-i", "terms.csv", "--column", "word", "--pin", "nil=nil.1"], "no word 'nil'"),
         (["a", "-f", "key"], "XML"),
         (["a", "-f", "conllu", "--explain"], "--explain"),
         (["a", "-o", "no/such/folder"], "Cannot write"),

@@ -39,7 +39,7 @@ _EXAMPLES = """examples:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status; without `argv`, as a process of its own."""
     if argv is None:
-        argv = sys.argv[1:]
+        argv = sys.argv[1:] or ["--help"]
         _set_up_process()
     try:
         args = _parser(argv[0] if argv else "").parse_args(argv)
@@ -100,6 +100,7 @@ def _set_up_process() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"pylex: {message}\n"
     # joblib may replace a worker that has grown since its first task, and nothing is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+    sys.stdout = sys.stdout or io.StringIO()  # It is None if the caller closed it.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Only a terminal follows the locale: data is always UTF-8.
         encoding = None if sys.stdout.isatty() else "utf-8"

@@ -12,12 +12,13 @@ from typing import TextIO, TypeVar
 from pylex.cli import report
 from pylex.errors import PylexError
 from pylex.files import replacing
-from pylex.formats.inputs import STDIN, Input, find_inputs, status
+from pylex.formats.inputs import Input, find_inputs, status
 
 T = TypeVar("T")
 
 _INCOMPLETE = 3
 _MESSAGES = 20
+_STDOUT = (None, "-", "/dev/stdout")
 
 
 class Failures:
@@ -67,7 +68,7 @@ def write(
 def protect(args: argparse.Namespace, inputs: list[Input]) -> None:
     """Raise PylexError if the output is a file that this run reads."""
     settings = [path for path in (*(args.lexicon or ()), args.weights, args.encoder) if path]
-    target = status(args.output if args.output not in (None, STDIN) else 1)
+    target = status(args.output if args.output not in _STDOUT else 1)
     for one in chain(inputs, *map(find_inputs, settings)):
         if one.is_file(target):
             raise PylexError(f"The output would overwrite the input {one.name}. Choose another.")
@@ -75,7 +76,7 @@ def protect(args: argparse.Namespace, inputs: list[Input]) -> None:
 
 @contextmanager
 def _opened(path: str | None) -> Iterator[TextIO]:
-    if path in (None, STDIN):
+    if path is None or path in _STDOUT:
         yield sys.stdout
         return
     with replacing(path) as unfinished:

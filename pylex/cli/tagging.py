@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
@@ -11,7 +12,6 @@ from dataclasses import dataclass
 from itertools import chain, count
 from typing import TYPE_CHECKING
 
-from pylex import bridge
 from pylex.cli import constraints, options
 from pylex.cli.output import Failures, peek, protect, write
 from pylex.cli.tag import FORMATS
@@ -52,7 +52,9 @@ class Job:
             try:
                 results.append(self._write(piece))
             except PylexError as error:
-                bridge.solve([])  # If Prolog itself is at fault, this ends the run.
+                # What fails on no text at all is not the document's fault, and ends the run.
+                general = [rule for rule in self.constraints if not rule.spans_document]
+                self.tagger.tag_passage([], constraints=general, chains=self.chains)
                 where = "" if piece.document == _ARGUMENT else f"{piece.document}: "
                 results.append(PylexError(f"{where}{error}"))
         return results
@@ -97,8 +99,6 @@ def _check(args: argparse.Namespace, format: str) -> None:
         raise PylexError("Give either a text or -i FILE, not both.")
     if not (args.text or args.input) and sys.stdin and sys.stdin.isatty():
         raise PylexError("There is nothing to tag. Give a text or -i FILE; see pylex tag --help.")
-    if args.chains < 1:
-        raise PylexError(f"Ask for at least one chain, not {args.chains}.")
     if format in ("conllu", "key") and args.explain:
         raise PylexError(f"Format {format} has no room for --explain. Use table, jsonl or html.")
     if format in ("conllu", "key", "csv") and args.chains > 1:
@@ -140,12 +140,14 @@ def _results(
             positions.append(finished + (inputs[current].read if inputs else 0))
             yield batch
 
-    sizes = [one.size for one in inputs]
+    sizes = [one.size for one in inputs if one.status]
     total = None if None in sizes else sum(filter(None, sizes)) // 1000
     on_show = args.output is None and sys.stdout.isatty()
     kilobytes = iter(count() if on_show else progress(count(), "Tagging (kB)", total=total))
     done = 0
-    for results in spread(job, batches(), args.jobs):
+    # More workers than cores would only take memory.
+    jobs = min(args.jobs, max(2, os.cpu_count() or args.jobs))
+    for results in spread(job, batches(), jobs):
         yield from results
         reached = positions.popleft() // 1000
         while done < reached:

@@ -14,12 +14,12 @@ def table(sentence: Sentence, *, explain: bool = False) -> str:
     words = sentence.words
     rows = [(word.text, word.sense.id, percent(word.confidence), word.definition) for word in words]
     lines = [printable(sentence.text)]
-    for word, line in zip(words, _align(rows, "<<><", indent=2), strict=True):
+    for word, line in zip(words, align(rows, "<<><", indent=2), strict=True):
         lines.append(line)
         if explain:
             lines += _reasons(word)
     if explain and sentence.links:
-        lines += ["  links", *_align(links(sentence), "<<><", indent=6)]
+        lines += ["  links", *align(links(sentence), "<<><", indent=6)]
     lines.append(f"  {verdict(sentence)}")
     lines += _runners_up(sentence)
     return "\n".join(lines) + "\n"
@@ -34,11 +34,11 @@ def _reasons(word: Word) -> list[str]:
     """Show each source's points for the chosen sense, beside those for the runner-up."""
     if not word.alternatives:
         points = [(source, pro, words) for source, pro, _, words in contest(word)]
-        return ["      the only sense allowed", *_align(points, "<><", indent=6)]
+        return ["      the only sense allowed", *align(points, "<><", indent=6)]
     rival = word.alternatives[0].sense
     heading = f"runner-up  {printable(rival.id)}  {printable(rival.definition)}"
     rows = [("source", "chosen", "runner-up", "words"), *contest(word)]
-    return [f"      {heading}", *_align(rows, "<>><", indent=6)]
+    return [f"      {heading}", *align(rows, "<>><", indent=6)]
 
 
 def _runners_up(sentence: Sentence) -> Iterator[str]:
@@ -46,10 +46,10 @@ def _runners_up(sentence: Sentence) -> Iterator[str]:
     for rank, chain in enumerate(sentence.runners_up, 2):
         yield f"  chain {rank}: score {chain.score}{'' if chain.optimal else ', rank not proved'}"
         rows = [(word.text, sense.id, sense.definition) for word, sense in changes(sentence, chain)]
-        yield from _align(rows, "<<<", indent=6)
+        yield from align(rows, "<<<", indent=6)
 
 
-def _align(rows: Sequence[Sequence[str | int]], sides: str, *, indent: int) -> list[str]:
+def align(rows: Sequence[Sequence[str | int]], sides: str, *, indent: int) -> list[str]:
     """Pad the cells into columns, each to the left (<) or right (>), and drop empty columns."""
     columns = []
     for side, column in zip(sides, zip(*rows, strict=True), strict=False):
@@ -57,3 +57,6 @@ def _align(rows: Sequence[Sequence[str | int]], sides: str, *, indent: int) -> l
         if width := max(map(len, cells)):
             columns.append([f"{cell:{side}{width}}" for cell in cells])
     return [(" " * indent + "  ".join(row)).rstrip() for row in zip(*columns, strict=True)]
+
+
+_align = align

@@ -112,7 +112,7 @@ def _sentence(sentence: Sentence, explain: bool) -> dict[str, Any]:
         "evidence": sentence.evidence,
         # pandas refuses a whole file over one integer that is too large for 64 bits.
         "chains": sentence.chains if sentence.chains < 1 << 63 else float(sentence.chains),
-        "words": [_word(word, explain) for word in sentence.words],
+        "words": [word_record(word, explain) for word in sentence.words],
     }
     if explain:
         record["links"] = [link._asdict() for link in sentence.links]
@@ -124,7 +124,8 @@ def _sentence(sentence: Sentence, explain: bool) -> dict[str, Any]:
     return record
 
 
-def _word(word: Word, explain: bool) -> dict[str, Any]:
+def word_record(word: Word, explain: bool) -> dict[str, Any]:
+    """Return a word as JSON Lines has it."""
     sense = word.sense
     record: dict[str, Any] = {
         "text": word.text,
@@ -164,11 +165,12 @@ def _cells(word: Word, sentence: Sentence, explain: bool) -> list[object]:
     cells += [_rounded(word.confidence), sentence.optimal, sentence.evidence]
     if explain:
         rival = word.alternatives[0].sense.id if word.alternatives else ""
-        cells += [safe("; ".join(map(_reason, word.reasons))), safe(rival)]
+        cells += [safe("; ".join(map(reason_text, word.reasons))), safe(rival)]
     return cells
 
 
-def _reason(reason: Reason) -> str:
+def reason_text(reason: Reason) -> str:
+    """Return a reason in a few words, such as `overlap +3 (bank)`."""
     words = f" ({', '.join(reason.words)})" if reason.words else ""
     return f"{reason.source} {reason.points:+}{words}"
 
@@ -186,3 +188,6 @@ def _plain(value: object) -> str:
 
 def _rounded(confidence: float | None) -> float | None:
     return None if confidence is None else round(confidence, 4)
+
+
+_word, _reason = word_record, reason_text
