@@ -153,12 +153,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--text", metavar="FILE", help="plain English text (default: SemCor)")
     parser.add_argument("--only", default="", metavar="PATTERN", help="time just these features")
+    parser.add_argument("--tokens", type=int, default=10_000, help="in the large text")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         small, large = Path(scratch, "small"), Path(scratch, "large")
-        text = opening(corpus(args.text), 10_000)
+        text = opening(corpus(args.text), args.tokens)
         prepare(small, SENTENCE, 1, 10)
-        prepare(large, text, 1000, 50_000)
+        prepare(large, text, args.tokens // 10, args.tokens * 5)
         measure(cli("export -o ../wordnet.pl"))
         measure(["swipl", "-g", "qcompile('../wordnet.pl')", "-t", "halt"])
 

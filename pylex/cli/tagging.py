@@ -152,8 +152,3 @@ def _results(
         reached = positions.popleft() // 1000
         while done < reached:
             done = next(kilobytes)
-
-
-from pylex.cli.output import _opened as _output  # noqa
-
-_peek, _protect = peek, protect

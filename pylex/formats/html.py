@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from pylex.formats.wording import changes, contest, links, percent, verdict
 from pylex.lexicons.sense import Sense
@@ -92,7 +92,7 @@ def _card(word: Word) -> str:
     rows = contest(word)
     if others:
         tables = _table(("Source", "Points", "Runner-up", "Words"), rows) + _table(
-            ("Alternative", "Points", "Confidence" if sure else ""),
+            ("Alternative", "Points", "Confidence"),
             [(one.sense, one.score, percent(one.confidence)) for one in others[:_ALTERNATIVES]],
         )
     else:
@@ -148,8 +148,11 @@ def _runners_up(sentence: Sentence) -> str:
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str | int | Sense]]) -> str:
-    body = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in rows)
-    return f"<table><tr>{''.join(f'<th>{name}</th>' for name in header)}</tr>{body}</table>"
+    """Return a table, without the columns that are empty."""
+    kept = [any(cell != "" for cell in column) for column in zip(*rows, strict=True)]
+    names = "".join(f"<th>{name}</th>" for name in compress(header, kept))
+    body = "".join(f"<tr>{''.join(map(_cell, compress(row, kept)))}</tr>" for row in rows)
+    return f"<table><tr>{names}</tr>{body}</table>"
 
 
 def _cell(value: str | int | Sense) -> str:
