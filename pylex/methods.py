@@ -25,6 +25,8 @@ SOURCES = {
     "domains": "pylex.sources.domains:Domains",
     "collocates": "pylex.sources.collocates:Collocates",
     "preferences": "pylex.sources.preferences:Preferences",
+    "dictionary-collocates": "pylex.sources.usage:DictionaryCollocates",
+    "dictionary-preferences": "pylex.sources.preferences:DictionaryPreferences",
     "discourse": "pylex.sources.discourse:Discourse",
     "glossary": "pylex.sources.glossary:Glossary",
     "encoder": "pylex.contextual.source:Encoder",
@@ -48,8 +50,9 @@ class Method(NamedTuple):
     """Whether all words off the stop list take a sense, as in 1993, or only content words."""
 
 
-_PROPOSED = ("part-of-speech", "definitions", "domains", "collocates", "preferences")
-_COMBINED = (*_PROPOSED, "frequency", "discourse", "glossary")
+_ANY_DICTIONARY = ("part-of-speech", "definitions", "domains")
+_PROPOSED = (*_ANY_DICTIONARY, "dictionary-collocates", "dictionary-preferences")
+_COMBINED = (*_ANY_DICTIONARY, "collocates", "preferences", "frequency", "discourse", "glossary")
 
 METHODS = {
     method.name: method

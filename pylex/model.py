@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 import numpy as np
 
@@ -22,25 +23,26 @@ if TYPE_CHECKING:
     from pylex.sources import Weights
 
 FORMAT = 1
+UNSAVED = "unsaved-"
 
 POINTS = 100
 """A trained method's points for one unit of log odds."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Model:
     """Weights by method, the sources' learned arrays, and notes on how they were made."""
 
-    profiles: Mapping[str, Weights] = field(default_factory=dict)
+    profiles: Mapping[str, Weights] = field(default_factory=dict, compare=False)
     """Under a method's name, and under NAME/untrained for a dictionary that it has not seen."""
-    arrays: cache.Arrays = field(default_factory=dict)
-    notes: Mapping[str, Any] = field(default_factory=dict)
-    fingerprint: str = ""
+    arrays: cache.Arrays = field(default_factory=dict, compare=False)
+    notes: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    fingerprint: str = field(default_factory=lambda: f"{UNSAVED}{uuid4()}")
+    """What tells models apart: a digest of the files, if it was read from any."""
 
     def knows(self, lexicon: Lexicon) -> bool:
         """Return whether this was trained on the lexicon, going by a sample of its concepts."""
-        sample = self.notes.get("concepts", ())
-        return 2 * sum(bool(lexicon.concept(concept)) for concept in sample) > len(sample)
+        return _has_most(lexicon, tuple(self.notes.get("concepts", ())))
 
     def weights(self, method: str, lexicon: Lexicon) -> Weights:
         """Return a method's weights for a lexicon. Raises PylexError if there are none."""
@@ -67,12 +69,17 @@ class Model:
                     np.lib.format.write_array(file, array, allow_pickle=False)
 
 
+@lru_cache(maxsize=16)
+def _has_most(lexicon: Lexicon, concepts: tuple[str, ...]) -> bool:
+    return 2 * sum(bool(lexicon.concept(concept)) for concept in concepts) > len(concepts)
+
+
 def load_model(paths: Sequence[StrPath], notes: Mapping[str, Any] | None = None) -> Model:
     """Read weight files, a later one's parts replacing an earlier one's.
 
     Raises PylexError if a file is missing, damaged or from a later release.
     """
-    parts = [*map(_read, paths), Model(notes=notes or {})]
+    parts = [*map(_read, paths), Model(notes=notes or {}, fingerprint="")]
     return Model(
         {name: weights for part in parts for name, weights in part.profiles.items()},
         {name: array for part in parts for name, array in part.arrays.items()},

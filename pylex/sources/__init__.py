@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from pylex.lexicons.sense import Sense
     from pylex.model import Model
-    from pylex.passage import Floats, Ints, Passage
+    from pylex.passage import Ints, Passage
     from pylex.text.tokens import Segment, Token
 
 
@@ -19,7 +20,7 @@ class Points(NamedTuple):
     """A feature's value for every candidate; minus infinity rules the candidate out."""
 
     feature: str
-    values: Floats
+    values: NDArray[Any]
 
 
 class Pairs(NamedTuple):
@@ -28,7 +29,7 @@ class Pairs(NamedTuple):
     feature: str
     left: Ints
     right: Ints
-    values: Floats
+    values: NDArray[Any]
 
 
 class Cues(NamedTuple):
@@ -78,11 +79,12 @@ class Source:
     def findings(self, passage: Passage) -> Iterator[Finding]:
         """Yield the evidence for a whole passage."""
         senses, segments = passage.senses, passage.segments
-        scores = [
-            self.score(sense, passage.tokens[place], segments[passage.sentence[place]])
-            for sense, place in zip(senses, passage.token, strict=True)
-        ]
-        yield Points("score", np.array(scores, float))
+        if type(self).score is not Source.score:
+            scores = [
+                self.score(sense, passage.tokens[place], segments[passage.sentence[place]])
+                for sense, place in zip(senses, passage.token, strict=True)
+            ]
+            yield Points("score", np.array(scores, float))
         if type(self).link is not Source.link:
             cells = [
                 (left, right, value)

@@ -10,9 +10,9 @@ import numpy as np
 from pylex.cache import Arrays
 from pylex.passage import Floats, Ints, Passage
 from pylex.sources import Cues, Finding, Pairs, Points, Source, vectors
-from pylex.sources.context import Context, plausible
+from pylex.sources.context import Context
 from pylex.sources.graph import Graph, shares, strongest
-from pylex.sources.syntax import word_arcs
+from pylex.sources.syntax import tied
 from pylex.sources.tables import gather
 
 if TYPE_CHECKING:
@@ -34,21 +34,19 @@ class Definitions(Source):
     def findings(self, passage: Passage) -> Iterator[Finding]:
         yield from _overlap(passage)
         if vectors.usable(passage):
-            *values, cues = vectors.affinity(passage, passage.shared(vectors.sense_vectors))
-            for feature, value in zip(vectors.Affinity._fields, values, strict=False):
-                yield Points(f"related in {feature}", value)
-            yield Cues(np.flatnonzero(cues >= 0), cues[cues >= 0])
+            senses = passage.shared(vectors.sense_vectors)
+            yield from vectors.affinity(passage, senses, "related")
+            yield Points("typical", gather(passage, vectors.meanings, "typical", passage.model))
 
     def late_findings(self, passage: Passage) -> Iterator[Finding]:
         if vectors.usable(passage):
-            _, heads, dependents = passage.shared(word_arcs)
-            _, left, right = passage.cells(heads, dependents, passage.shared(plausible))
+            _, left, right = passage.shared(tied)
             senses = passage.shared(vectors.sense_vectors)
             products = np.einsum("ij,ij->i", senses[left], senses[right], dtype=np.float32)
             yield Pairs("related senses", left, right, products / vectors.LENGTH**2)
 
 
-def shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints, Ints]:
+def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints, Ints]:
     """Return where candidates' signatures meet the passage's other words.
 
     For each term that they share: the candidate, the term's weight, the nearest content word
@@ -76,7 +74,7 @@ def shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints, Ints]:
 
 def _overlap(passage: Passage) -> Iterator[Finding]:
     context = passage.shared(Context)
-    candidates, weights, nearest, counts = passage.shared(shared_terms)
+    candidates, weights, nearest, counts = _shared_terms(passage)
     at = context.at[candidates]
     distance, beside = np.abs(nearest - at), context.sentence[nearest] == context.sentence[at]
     for feature, worth in (

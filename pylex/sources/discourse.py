@@ -14,9 +14,6 @@ class Discourse(Source):
 
     name = "discourse"
 
-    def findings(self, passage: Passage) -> Iterator[Finding]:
-        yield from ()
-
     def late_findings(self, passage: Passage) -> Iterator[Finding]:
         belief = passage.belief
         _, sense, counts = np.unique(passage.rows, return_inverse=True, return_counts=True)

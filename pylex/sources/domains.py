@@ -10,10 +10,10 @@ import numpy as np
 from pylex.cache import Arrays
 from pylex.passage import Passage
 from pylex.sources import Cues, Finding, Pairs, Points, Source
-from pylex.sources.context import Context, plausible
+from pylex.sources.context import Context
 from pylex.sources.graph import Graph
-from pylex.sources.syntax import word_arcs
-from pylex.sources.tables import gather, hashed
+from pylex.sources.syntax import tied
+from pylex.sources.tables import Hashes, gather, hashed
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -48,8 +48,7 @@ class Domains(Source):
         apart = witness != passage.token[marked]
         yield Cues(marked[apart], witness[apart])
 
-        _, heads, dependents = passage.shared(word_arcs)
-        _, left, right = passage.cells(heads, dependents, passage.shared(plausible))
+        _, left, right = passage.shared(tied)
         yield Pairs(
             "same subject",
             left,
@@ -62,7 +61,7 @@ class Domains(Source):
         yield Pairs("close in hierarchy", left, right, (meet / (1 + nodes_between)).max(1))
 
 
-def _subjects(passage: Passage) -> np.ndarray:
+def _subjects(passage: Passage) -> Hashes:
     return gather(passage, _kinds, "subject")
 
 

@@ -16,6 +16,9 @@ from pylex.sources.tables import gather
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
 
+# A dictionary says more, and cross-refers more, where a sense is common.
+_PROMINENCE = ("references", "derivations", "kinds", "words")
+
 
 class Frequency(Source):
     """Prefers the senses that were counted more often, or that the dictionary lists first."""
@@ -34,6 +37,8 @@ class Frequency(Source):
         yield Points("never counted", (own == 0) * np.log1p(total))
         yield Points("synonyms", np.log1p(synonyms) / np.sqrt(1 + own))
         yield Points("lemma", np.log1p(total))
+        for feature in _PROMINENCE:
+            yield Points(feature, gather(passage, _counts, feature))
 
     def counts(self, passage: Passage) -> tuple[Floats, Floats, Ints]:
         """Return each candidate's count, its synonyms' count, and its place in the order."""
@@ -47,6 +52,19 @@ def log_share(passage: Passage, counts: Floats, rank: Ints) -> Floats:
 
 
 def _counts(lexicon: Lexicon) -> Arrays:
-    own = np.array([sense.frequency or 0 for sense in lexicon], np.float32)
-    index = Graph(lexicon).index
-    return {"own": own, "synonyms": (np.bincount(index, own)[index] - own).astype(np.float32)}
+    graph = Graph(lexicon)
+    rows = [
+        (s.frequency or 0, sum(kind == "derivation" for kind, _ in s.relations)) for s in lexicon
+    ]
+    own, derivations = np.array(rows).T
+    size = len(graph.keys)
+    kinds = np.bincount(graph.parents[graph.parents != np.arange(size)], minlength=size)
+    columns = {
+        "own": own,
+        "synonyms": np.bincount(graph.index, own)[graph.index] - own,
+        "references": np.log1p(np.diff(graph.neighbours.indptr))[graph.index],
+        "derivations": np.log1p(derivations),
+        "kinds": np.log1p(kinds)[graph.index],
+        "words": np.log1p(graph.bags.sum(1))[graph.index],
+    }
+    return {name: column.astype(np.float32) for name, column in columns.items()}

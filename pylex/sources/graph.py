@@ -9,13 +9,16 @@ import numpy as np
 
 from pylex.cache import Arrays
 from pylex.progress import progress
-from pylex.sources.tables import Hashes, derived, hashed, hashes
+from pylex.sources.tables import Hashes, derived, find, hashed, hashes
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
-    from pylex.passage import Ints
+    from pylex.passage import Floats, Ints
 
 Sparse = Any
+
+# A small dictionary is no guide to how rare a word is, so it counts as one of this size.
+_LEAST_CONCEPTS = 5000
 
 
 def terms(lexicon: Lexicon, lemma: str) -> tuple[str, ...]:
@@ -96,3 +99,16 @@ def _graph(lexicon: Lexicon) -> Arrays:
         "bags": np.array((concepts, columns), np.int32),
         "links": links[:, :2].T,
     }
+
+
+def rarity(lexicon: Lexicon, wanted: Hashes) -> Floats:
+    """Return the log of how many concepts there are to each one whose entry has the term."""
+    table = derived(lexicon, _holders)
+    rows, known = find(table["terms"], wanted)
+    size = max(len(derived(lexicon, _graph)["keys"]), _LEAST_CONCEPTS)
+    return np.asarray(np.log(size / (1 + table["holders"][rows] * known)))
+
+
+def _holders(lexicon: Lexicon) -> Arrays:
+    graph = Graph(lexicon)
+    return {"terms": graph.terms, "holders": graph.bags.sign().sum(0)}

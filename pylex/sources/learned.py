@@ -32,12 +32,8 @@ def slots(keys: Hashes) -> Ints:
     return np.asarray(keys >> 8)
 
 
-def trained(passage: Passage, table: str) -> bool:
-    """Say whether the model has this table, and learned it for the passage's lexicon."""
-    return table in passage.model.arrays and passage.shared(_known)
-
-
-def _known(passage: Passage) -> bool:
+def applies(passage: Passage) -> bool:
+    """Say whether the model learned from a corpus labelled with this lexicon's senses."""
     return passage.model.knows(passage.lexicon)
 
 

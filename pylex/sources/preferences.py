@@ -10,9 +10,8 @@ import numpy as np
 from pylex.cache import Arrays
 from pylex.passage import Ints, Passage
 from pylex.sources import Finding, Pairs, Source, learned
-from pylex.sources.context import plausible
 from pylex.sources.learned import CLASS, CONCEPT, PARENT, SENSE
-from pylex.sources.syntax import OBJECT, PASSIVE, SUBJECT, word_arcs
+from pylex.sources.syntax import OBJECT, PASSIVE, SUBJECT, tied
 from pylex.sources.tables import gather, mixed
 
 if TYPE_CHECKING:
@@ -27,28 +26,31 @@ _HEADS, _DEPENDENTS = np.transpose(
 )  # fmt: skip
 
 
-class Preferences(Source):
-    """Points for the senses of a head and its dependent going together."""
+class DictionaryPreferences(Source):
+    """Whether a verb's frames want somebody or something as its subject and object."""
+
+    name = "dictionary-preferences"
+
+    def late_findings(self, passage: Passage) -> Iterator[Finding]:
+        kind, head, dependent = passage.shared(tied)
+        subjects, objects, animacy = gather(passage, _animacy, "kinds").T
+        for feature, wants, bound in (
+            ("wrong subject", subjects[head], kind == SUBJECT),
+            ("wrong object", objects[head], (kind == OBJECT) | (kind == PASSIVE)),
+        ):
+            known = bound & (wants != 0) & (animacy[dependent] != 0)
+            yield Pairs(feature, head, dependent, known & (wants & animacy[dependent] == 0))
+
+
+class Preferences(DictionaryPreferences):
+    """Those, and the kinds of head and dependent that went together in a labelled corpus."""
 
     name = "preferences"
 
-    def findings(self, passage: Passage) -> Iterator[Finding]:
-        yield from ()
-
     def late_findings(self, passage: Passage) -> Iterator[Finding]:
-        kinds, heads, dependents = passage.shared(word_arcs)
-        link, head, dependent = passage.cells(heads, dependents, passage.shared(plausible))
-        kind = kinds[link]
-        subjects, objects, animacy = gather(passage, _animacy, "kinds").T
-        for feature, wants, bound in (
-            ("wrong subject", subjects, kind == SUBJECT),
-            ("wrong object", objects, (kind == OBJECT) | (kind == PASSIVE)),
-        ):
-            known = bound & (wants[head] != 0) & (animacy[dependent] != 0)
-            yield Pairs(
-                feature, head, dependent, (known & (wants[head] & animacy[dependent] == 0)) * 1.0
-            )
-        if learned.trained(passage, "preferences.weights"):
+        yield from super().late_findings(passage)
+        if learned.applies(passage):
+            kind, head, dependent = passage.shared(tied)
             weights = passage.model.arrays["preferences.weights"][
                 slots(passage, kind, head, dependent)
             ]

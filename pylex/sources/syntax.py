@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from pylex.sources.context import plausible
 from pylex.text.tokens import WORD_CLASSES, Token
 
 if TYPE_CHECKING:
@@ -70,6 +71,13 @@ def word_arcs(passage: Passage) -> Arcs:
     words[passage.places] = np.arange(len(passage.places))
     both = (words[head] >= 0) & (words[dependent] >= 0)
     return Arcs(kind[both], words[head[both]], words[dependent[both]])
+
+
+def tied(passage: Passage) -> Arcs:
+    """Return the relations between the plausible senses of words, by candidate number."""
+    kind, head, dependent = word_arcs(passage)
+    link, *candidates = passage.cells(head, dependent, plausible(passage))
+    return Arcs(kind[link], *candidates)
 
 
 def _letter(token: Token) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pylex.cache import Arrays
+from pylex.model import UNSAVED
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 Hashes = NDArray[np.uint32]
 
 # Raise this whenever a table's contents change.
-_VERSION = 1
+_VERSION = 2
 
 
 @lru_cache(maxsize=1 << 16)
@@ -64,7 +65,7 @@ def derived(lexicon: Lexicon, build: Callable[..., Arrays], model: Model | None 
     name = f"{build.__name__.strip('_')}-{_VERSION}"
     if model is None:
         return lexicon.derived(name, build)
-    if not model.fingerprint:  # It is still being trained.
+    if model.fingerprint.startswith(UNSAVED):
         return build(lexicon, model)
     return lexicon.derived(f"{name}-{model.fingerprint}", lambda _: build(lexicon, model))
 

@@ -12,7 +12,7 @@ import numpy as np
 from pylex.cache import Arrays
 from pylex.lexicons import Lexicon, Sense, fold
 from pylex.passage import VERB, Passage
-from pylex.sources import Cues, Finding, Points
+from pylex.sources import Cues, Finding, Points, Source
 from pylex.sources.context import shifted
 from pylex.sources.syntax import letters
 from pylex.sources.tables import gather, hashed, hashes, padded
@@ -40,25 +40,29 @@ _PASSIVE = re.compile(r"(?:(?<=B)|(?<=BR))V")
 _OBJECT = list(_COMPLEMENTS).index("object")
 
 
-def findings(passage: Passage) -> Iterator[Finding]:
-    """Yield the points for neighbours seen in examples, and for complements that frames allow."""
-    words = hashes(token.text.lower() for token in passage.tokens)
-    rare = np.array([token.content for token in passage.tokens])
-    for side, offset in _SIDES.items():
-        neighbours = shifted(passage, words, offset, 1)[passage.word]
-        seen = np.zeros(len(passage), bool)
-        seen[np.flatnonzero(gather(passage, _usage, side) == neighbours[:, None]) // _WIDTH] = True
-        content = shifted(passage, rare, offset)[passage.word] != 0
-        yield Points(f"word {side} in example", (seen & content) * 1.0)
-        yield Points(f"particle {side} in example", (seen & ~content) * 1.0)
-        yield Cues(np.flatnonzero(seen), passage.token[seen] + offset)
-    yield Points("examples", np.log1p(gather(passage, _usage, "examples"), dtype=float))
+class DictionaryCollocates(Source):
+    """Neighbours seen in the dictionary's examples, and complements that its frames allow."""
 
-    frames = gather(passage, _usage, "frames")
-    complement = _complements(passage)[passage.word]
-    unframed = (frames != 0) & (frames >> complement & 1 == 0)
-    for number, name in enumerate(_COMPLEMENTS):
-        yield Points(f"no frame for {name}", (unframed & (complement == number)) * 1.0)
+    name = "dictionary-collocates"
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        words = hashes(token.text.lower() for token in passage.tokens)
+        rare = np.array([token.content for token in passage.tokens])
+        for side, offset in _SIDES.items():
+            neighbours = shifted(passage, words, offset, 1)[passage.word]
+            matches = np.flatnonzero(gather(passage, _usage, side) == neighbours[:, None]) // _WIDTH
+            seen = np.bincount(matches, minlength=len(passage))
+            content = shifted(passage, rare, offset)[passage.word]
+            yield Points(f"word {side} in example", seen * content)
+            yield Points(f"particle {side} in example", seen * (1 - content))
+            yield Cues(matches, passage.token[matches] + offset)
+        yield Points("examples", np.log1p(gather(passage, _usage, "examples"), dtype=float))
+
+        frames = gather(passage, _usage, "frames")
+        complement = _complements(passage)[passage.word]
+        unframed = (frames != 0) & (frames >> complement & 1 == 0)
+        for number, name in enumerate(_COMPLEMENTS):
+            yield Points(f"no frame for {name}", unframed & (complement == number))
 
 
 def _complements(passage: Passage) -> Ints:

@@ -6,13 +6,15 @@ The English word vectors are a factorisation of WordNet's own text and relations
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pylex.cache import Arrays
+from pylex.sources import Cues, Finding, Points
 from pylex.sources.context import Context
 from pylex.sources.graph import Graph
 from pylex.sources.tables import Hashes, find, gather
@@ -20,7 +22,7 @@ from pylex.sources.tables import Hashes, find, gather
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
     from pylex.model import Model
-    from pylex.passage import Floats, Ints, Passage
+    from pylex.passage import Floats, Passage
 
 Bytes = NDArray[np.int8]
 
@@ -30,20 +32,9 @@ REACH = 6
 """How many content words on each side are compared one by one."""
 _WINDOW = 25
 _BLOCK = 32
+_TELLING = 0.1
 _DISTANCE = np.abs(np.arange(-REACH, REACH + 1, dtype=np.float32))
 _NEARNESS = 1 / np.maximum(_DISTANCE, 1)
-
-
-class Affinity(NamedTuple):
-    """How well each candidate goes with its context, at several distances."""
-
-    near: Floats
-    sentence: Floats
-    closest: Floats
-    window: Floats
-    passage: Floats
-    cues: Ints
-    """The token that each candidate is most like, or -1."""
 
 
 def usable(passage: Passage) -> bool:
@@ -85,14 +76,33 @@ def sense_vectors(passage: Passage) -> Bytes:
 
 
 def meanings(lexicon: Lexicon, model: Model) -> Arrays:
-    """Return the table of a vector for each concept."""
+    """Return the table of each concept's vector, and of how like the average concept's it is."""
     graph = Graph(lexicon)
     known = find(model.arrays["words.keys"], graph.terms)[1]
     own = unit(graph.bags[:, known] @ term_vectors(model, graph.terms[known]))
-    near = graph.neighbours @ own
-    own += near
-    own += graph.neighbours @ near
-    return {"index": graph.index, "vectors": as_bytes(unit(own))}
+    stored, _ = spread(graph, slice(None), own, 1)
+    typical = [part @ model.arrays["words.centre"] / LENGTH for part in np.array_split(stored, 16)]
+    return {"index": graph.index, "vectors": stored, "typical": np.concatenate(typical)}
+
+
+def spread(graph: Graph, holders: Any, own: Floats, far: float) -> tuple[Bytes, Floats]:
+    """Add to each concept's own vector its neighbours' mean, and `far` of theirs.
+
+    Returns the directions and the lengths. Only the concepts that `holders` selects have vectors.
+    """
+    size = len(graph.keys)
+    # Half precision, and a few dimensions at a time, keep a large dictionary's memory small.
+    summed = np.empty((size, own.shape[1]), np.float16)
+    for part in np.split(np.arange(own.shape[1]), 8):
+        values = np.zeros((size, len(part)), np.float32)
+        values[holders] = own[:, part[0] : part[-1] + 1]
+        near = graph.neighbours @ values
+        summed[:, part[0] : part[-1] + 1] = values + near + far * (graph.neighbours @ near)
+    stored, lengths = [], []
+    for rows in np.array_split(summed, 16):
+        lengths.append(np.linalg.norm(rows.astype(np.float32), axis=1))
+        stored.append(as_bytes(unit(rows.astype(np.float32))))
+    return np.concatenate(stored), np.concatenate(lengths)
 
 
 class _Surroundings:
@@ -125,7 +135,7 @@ class _Surroundings:
         self.wide, self.own = np.stack(wide, 2), np.stack(own, 1)
 
 
-def affinity(passage: Passage, vectors: Bytes) -> Affinity:
+def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     """Compare a vector for each candidate with the vectors of the words around it."""
     context, around = passage.shared(Context), passage.shared(_Surroundings)
     at = context.at
@@ -147,5 +157,9 @@ def affinity(passage: Passage, vectors: Bytes) -> Affinity:
     band *= around.beside[at]
     best = band.argmax(1)
     closest = band[np.arange(len(at)), best]
-    cues = np.where(closest > 0, context.places[around.band[at, best]], -1)
-    return Affinity(band @ _NEARNESS, band @ np.ones_like(_NEARNESS), closest, *wide.T, cues)
+    yield Points(f"{name} nearby", band @ _NEARNESS)
+    yield Points(f"{name} to one word", closest)
+    yield Points(f"{name} in window", wide[:, 0])
+    yield Points(f"{name} in passage", wide[:, 1])
+    telling = np.flatnonzero(closest > _TELLING)
+    yield Cues(telling, context.places[around.band[at[telling], best[telling]]])

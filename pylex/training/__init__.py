@@ -1,0 +1,85 @@
+"""Learns the weights of `combined` and `wilks-stevenson-full` from a labelled corpus."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from pylex.corpora import Document
+from pylex.errors import PylexError
+from pylex.files import LEXICON
+from pylex.lexicons import Lexicon, open_lexicon
+from pylex.lexicons.writers import export
+from pylex.methods import METHODS
+from pylex.model import Model, load_model
+from pylex.sources import Weights
+from pylex.training.examples import Example, examples
+from pylex.training.tables import learn_tables
+from pylex.training.weights import learn_weights
+from pylex.training.words import word_vectors
+
+_COMBINED, _FULL = METHODS["combined"], METHODS["wilks-stevenson-full"]
+_LEAST_LABELS = 20
+_SAMPLE = 15
+_BARE = ("word", "id", "pos", "definition", "examples")
+
+
+def train(documents: Sequence[Document], lexicon: Lexicon, *, afresh: bool = False) -> Model:
+    """Return a model learned from the documents; the same input gives the same model.
+
+    It adapts the shipped weights, so that a small corpus moves them only a little. `afresh`
+    starts from nothing, and also learns word vectors and weights for other dictionaries.
+    Raises PylexError if too few labels are senses of the lexicon.
+    """
+    if afresh:
+        start = Model(arrays=word_vectors(lexicon))
+    else:
+        shipped = load_model([LEXICON / name for name in _COMBINED.trained])
+        words = {name: array for name, array in shipped.arrays.items() if name.startswith("words.")}
+        start = Model(_starting_weights(shipped, lexicon), words)
+    lessons = list(examples(documents, lexicon, start))
+    concepts = Counter(e.senses[c].concept for e in lessons for c in np.flatnonzero(e.right))
+    if concepts.total() < _LEAST_LABELS or len(lessons) < 2:
+        raise PylexError(
+            f"Only {concepts.total()} of the corpus's labels are senses of their words in "
+            f"{lexicon.name}, and training needs {_LEAST_LABELS} in several sentences. "
+            "Check the lexicon, and the ids with `pylex senses`."
+        )
+    notes = {"concepts": [concept for concept, _ in concepts.most_common(_SAMPLE)]}
+
+    # Tables fit their own documents too well, so weights are learned on documents kept from them.
+    kept = lessons[::4]
+    partial = learn_tables([lesson for lesson in lessons if lesson not in kept])
+    model = Model(arrays={**start.arrays, **partial}, notes=notes)
+    profiles = {
+        method.name: learn_weights(
+            method.sources, [e.under(model) for e in kept], start.profiles.get(method.name)
+        )
+        for method in (_COMBINED, _FULL)
+    }
+    if afresh:
+        profiles[f"{_COMBINED.name}/untrained"] = learn_weights(
+            _COMBINED.sources, _as_if_unknown(kept, lexicon)
+        )
+    return Model(profiles, {**start.arrays, **learn_tables(lessons)}, notes)
+
+
+def _starting_weights(shipped: Model, lexicon: Lexicon) -> dict[str, Weights]:
+    trained, fitting = shipped.profiles[_COMBINED.name], shipped.weights(_COMBINED.name, lexicon)
+    combined = {source: {**trained[source], **fitting[source]} for source in trained}
+    return {_COMBINED.name: combined, _FULL.name: shipped.profiles[_FULL.name]}
+
+
+def _as_if_unknown(lessons: Sequence[Example], lexicon: Lexicon) -> list[Example]:
+    """Return the lessons with no trained tables: most over a bare glossary, some as they are.
+
+    One set of weights then serves dictionaries with and without counts, subjects and references.
+    """
+    with TemporaryDirectory() as folder:
+        export(lexicon, Path(folder, "bare.csv"), columns=_BARE)
+        bare = open_lexicon(Path(folder, "bare.csv"))
+    return [*(e.under(e.model, bare) for e in lessons), *(e.under(e.model) for e in lessons[::3])]

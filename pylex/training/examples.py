@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 import numpy as np
 
 from pylex.corpora import Document, untagged
+from pylex.lexicons import Lexicon, open_lexicon
 from pylex.model import Model
 from pylex.passage import Bools, Floats, Ints, Passage
 from pylex.progress import progress
-from pylex.sources.frequency import Frequency
+from pylex.sources.frequency import Frequency, log_share
 from pylex.text import Reader
 
 if TYPE_CHECKING:
-    from pylex.lexicons import Lexicon
     from pylex.text.tokens import Segment
 
-_SENTENCES = 200
+_SENTENCES = 250
 
 
 class Example(Passage):
@@ -39,6 +39,10 @@ class Example(Passage):
     def under(self, model: Model, lexicon: Lexicon | None = None) -> Example:
         """Return the same passage with another model, and perhaps another lexicon."""
         return Example(list(self.segments), self.document, lexicon or self.lexicon, model)
+
+    def prior(self) -> Floats:
+        """Return each candidate's log-probability within its reading, by frequency alone."""
+        return log_share(self, Frequency().counts(self)[0], self.rank)
 
     def rivals(self, *, tagged: bool) -> Bools:
         """Return the candidates of labelled words; if `tagged`, in the right reading only."""
@@ -59,7 +63,7 @@ class UnseenFrequency(Frequency):
         if not isinstance(passage, Example) or not passage.document.id.startswith("semcor."):
             return own, synonyms, rank
         # A dictionary without counts may still have WordNet's order, so WordNet's counts decide.
-        counted, withheld, shared = passage.shared(_withheld)
+        counted, withheld, shared = _withheld(passage)
         left = np.maximum(counted - withheld, 0)
         # A sense that drops takes a random place among those that have as many counts.
         chance = np.array([crc32(sense.id.encode()) / 2**32 for sense in passage.senses])
@@ -75,30 +79,30 @@ class UnseenFrequency(Frequency):
         return np.minimum(own, left), np.maximum(synonyms - shared, 0), reordered
 
 
-def _withheld(passage: Passage) -> tuple[Floats, Floats, Floats]:
+def _withheld(passage: Example) -> tuple[Floats, Floats, Floats]:
     """Return each candidate's count in WordNet, and its and its synonyms' in the document."""
-    from pylex.lexicons import open_lexicon
-
     wordnet = open_lexicon()
     counted = {
         sense.id: sense.frequency
         for lemma in {sense.lemma for sense in passage.senses}
         for _, sense in wordnet.entry(lemma)
     }
-    right = [passage.senses[c] for c in np.flatnonzero(passage.right)]  # type: ignore[attr-defined]
+    right = [passage.senses[c] for c in np.flatnonzero(passage.right)]
     senses, concepts = Counter(s.id for s in right), Counter(s.concept for s in right)
     rows = [(counted.get(s.id, 0), senses[s.id], concepts[s.concept]) for s in passage.senses]
     count, own, together = np.array(rows, float).T
     return count, own, together - own
 
 
-def examples(documents: Iterable[Document], lexicon: Lexicon, model: Model) -> Iterator[Example]:
-    """Yield the documents' passages that have a label."""
+def examples(documents: Sequence[Document], lexicon: Lexicon, model: Model) -> Iterator[Example]:
+    """Yield the documents' passages that have a label; a small corpus is cut finer."""
     reader = Reader(lexicon)
+    size = min(_SENTENCES, max(sum(len(document.sentences) for document in documents) // 8, 1))
     for document in progress(documents, "Reading the corpus"):
         sentences = untagged(document.sentences)
-        for start in range(0, len(sentences), _SENTENCES):
-            segments = reader.given(sentences[start : start + _SENTENCES])
-            example = Example(segments, document, lexicon, model)
+        for start in range(0, len(sentences), size):
+            example = Example(
+                reader.given(sentences[start : start + size]), document, lexicon, model
+            )
             if example.right.any():
                 yield example

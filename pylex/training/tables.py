@@ -12,15 +12,13 @@ from pylex.passage import Bools, Floats, Ints
 from pylex.progress import progress
 from pylex.sources import collocates, learned, preferences, vectors
 from pylex.sources.context import Context
-from pylex.sources.frequency import log_share
 from pylex.sources.syntax import word_arcs
 from pylex.sources.tables import hashes
-from pylex.training.examples import Example, UnseenFrequency
+from pylex.training.examples import Example
+from pylex.training.expectations import learn_expectations
 from pylex.training.regression import regress
 from pylex.training.words import coarse
 
-# Readings that the tagger gives less than this log-probability teach nothing.
-_HOPELESS = -5
 _REACH = 25
 
 Choices = tuple[Ints, Ints, Bools, Floats]
@@ -30,40 +28,26 @@ Choices = tuple[Ints, Ints, Bools, Floats]
 def learn_tables(examples: Sequence[Example]) -> Arrays:
     """Return the arrays that the collocates and preferences sources read."""
     tables = {
-        "collocates.weights": _weights(map(_collocates, progress(examples, "Collocates")), 2.0),
-        "preferences.weights": _weights(map(_preferences, progress(examples, "Preferences")), 2.0),
+        "collocates.weights": _weights(map(_collocates, progress(examples, "Collocates")), 6),
+        "preferences.weights": _weights(map(_preferences, progress(examples, "Preferences")), 4),
     }
-    return tables | _company(examples) if vectors.usable(examples[0]) else tables
-
-
-def _prior(example: Example) -> tuple[Floats, Bools]:
-    own, _, rank = UnseenFrequency().counts(example)
-    rivals = example.rivals(tagged=False) & (example.fit > _HOPELESS) | example.rivals(tagged=True)
-    return log_share(example, own, rank) + example.fit.clip(_HOPELESS), rivals
+    if not vectors.usable(examples[0]):
+        return tables
+    return {**tables, **_company(examples), **learn_expectations(examples)}
 
 
 def _collocates(example: Example) -> Choices:
-    prior, rivals = _prior(example)
-    slots = collocates.slots(example, collocates.neighbourhood(example)[0])
-    return (
-        np.hstack(list(slots))[rivals],
-        example.word[rivals],
-        example.right[rivals],
-        prior[rivals],
-    )
+    rivals = example.rivals(tagged=True)
+    slots = np.hstack(list(collocates.slots(example)))
+    return slots[rivals], example.word[rivals], example.right[rivals], example.prior()[rivals]
 
 
 def _preferences(example: Example) -> Choices:
-    prior, _ = _prior(example)
     kinds, heads, dependents = word_arcs(example)
     link, head, dependent = example.cells(heads, dependents, example.rivals(tagged=True))
     slots = preferences.slots(example, kinds[link], head, dependent)
-    return (
-        slots,
-        link,
-        example.right[head] & example.right[dependent],
-        prior[head] + prior[dependent],
-    )
+    prior, right = example.prior(), example.right
+    return slots, link, right[head] & right[dependent], prior[head] + prior[dependent]
 
 
 def _weights(choices: Iterable[Choices], penalty: float) -> np.ndarray:
@@ -86,7 +70,7 @@ def _weights(choices: Iterable[Choices], penalty: float) -> np.ndarray:
     scale = (penalty + features.sum(0) / 20) ** -0.5
     features = features.multiply(scale.astype(np.float32)).tocsr()
     weights = scale * regress(
-        features, groups, right, offset=prior, penalty=penalty * scale**2, steps=25
+        features, groups, right, offset=prior, penalty=penalty * scale**2, steps=20
     )
     table[used] = np.rint(weights * learned.STEPS).clip(-127, 127)
     return table
@@ -108,10 +92,7 @@ def _company(examples: Sequence[Example]) -> Arrays:
         np.concatenate(concepts), return_inverse=True, return_counts=True
     )
     around = np.concatenate(contexts)
-    around -= around.mean(0) * _CENTRE
+    around -= around.mean(0)
     members = csr_array((np.ones(len(rows), np.float32), (rows, np.arange(len(rows)))))
     stored, scales = coarse(members @ around / (counts + 2)[:, None])
     return {"company.keys": keys, "company.vectors": stored, "company.weights": scales}
-
-
-_CENTRE = 1.0

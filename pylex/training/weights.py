@@ -17,7 +17,7 @@ from pylex.training.examples import Example, UnseenFrequency
 from pylex.training.regression import regress
 
 # A part of speech may depart from the common weight of a feature, at a price.
-_COMMON_PENALTY, _DEPARTURE_PENALTY = 5.0, 100.0
+_COMMON_PENALTY, _DEPARTURE_PENALTY = 20.0, 100.0
 
 Columns = dict[tuple[str, str], Floats]
 
@@ -27,10 +27,16 @@ def training_sources(names: Iterable[str | Source]) -> list[Source]:
     return [UnseenFrequency() if name == "frequency" else make_source(name) for name in names]
 
 
-def learn_weights(names: Iterable[str | Source], examples: Sequence[Example]) -> Weights:
-    """Return the sources' weights, in points. Their tables must not have seen the examples."""
-    sources = training_sources(names)
-    rows = _Rows()
+def learn_weights(
+    names: Iterable[str | Source], examples: Sequence[Example], start: Weights | None = None
+) -> Weights:
+    """Return the sources' weights, in points, drawn towards `start` or else towards zero.
+
+    The sources' tables must not have been learned from these examples.
+    """
+    # The glossary source speaks in points already.
+    sources = training_sources(name for name in names if name != "glossary")
+    rows = _Rows(start or {})
     for example in progress(examples, "Early evidence"):
         for source in sources:
             rows.add(example, source.name, source.findings(example))
@@ -45,7 +51,8 @@ def learn_weights(names: Iterable[str | Source], examples: Sequence[Example]) ->
 class _Rows:
     """Every feature's value for the candidates of some examples."""
 
-    def __init__(self) -> None:
+    def __init__(self, start: Weights) -> None:
+        self.start = start
         self.columns: dict[Example, Columns] = defaultdict(dict)
         self.paired: set[tuple[str, str]] = set()
 
@@ -64,7 +71,8 @@ class _Rows:
     def points(self, example: Example, weights: Weights) -> Floats:
         total = np.zeros(len(example))
         for (source, feature), values in self.columns[example].items():
-            total += values * np.take(weights[source][feature], example.pos)
+            weight = weights.get(source, {}).get(feature, (0,))
+            total += values * np.take(weight, example.pos, mode="clip")
         return total
 
     def fit(self) -> Weights:
@@ -76,10 +84,13 @@ class _Rows:
         for example, columns in self.columns.items():
             nothing = np.zeros(len(example), np.float32)
             table = np.stack([columns.get(name, nothing) for name in names], 1, dtype=np.float32)
+            offset = self.points(example, self.start) / POINTS
             for rivals in (example.rivals(tagged=True), example.rivals(tagged=False)):
-                groups = example.word[rivals] + (len(parts) << 32)
-                parts.append((table[rivals], example.pos[rivals], groups, example.right[rivals]))
-        table, pos, groups, right = map(np.concatenate, zip(*parts, strict=True))
+                groups = example.word + (len(parts) << 32)
+                parts.append(
+                    [x[rivals] for x in (table, example.pos, groups, example.right, offset)]
+                )
+        table, pos, groups, right, offset = map(np.concatenate, zip(*parts, strict=True))
         # Weights converge sooner on a common scale.
         spread = table.std(0).clip(0.05)
         table /= spread
@@ -103,10 +114,12 @@ class _Rows:
             dtype=np.float32,
         )
         penalty = np.tile([_COMMON_PENALTY, *[_DEPARTURE_PENALTY] * classes], len(names))
-        fitted = by_class(regress(features, groups, right, penalty=penalty, steps=150))
+        fitted = by_class(
+            regress(features, groups, right, offset=offset, penalty=penalty, steps=80)
+        )
         weights: dict[str, dict[str, list[float]]] = defaultdict(dict)
-        for name, values in zip(names, fitted / spread[:, None] * POINTS, strict=True):
-            weights[name[0]][name[1]] = (
-                values[: 1 if name in self.paired else None].round(1).tolist()
-            )
+        for (source, feature), change in zip(names, fitted / spread[:, None] * POINTS, strict=True):
+            weight = change + self.start.get(source, {}).get(feature, 0)
+            width = 1 if (source, feature) in self.paired else classes
+            weights[source][feature] = weight[:width].round(1).tolist()
         return dict(weights)

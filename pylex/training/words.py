@@ -31,8 +31,14 @@ def word_vectors(lexicon: Lexicon) -> Arrays:
 
     uses = graph.bags[:, kept].sum(0)
     uses /= uses.sum()
-    stored, scales = coarse(unit(vectors - uses @ vectors) * (_COMMON / (_COMMON + uses))[:, None])
-    return {"words.keys": graph.terms[kept], "words.vectors": stored, "words.weights": scales}
+    vectors = unit(vectors - uses @ vectors) * (_COMMON / (_COMMON + uses))[:, None]
+    stored, scales = coarse(vectors)
+    return {
+        "words.keys": graph.terms[kept],
+        "words.vectors": stored,
+        "words.weights": scales,
+        "words.centre": unit(unit(graph.bags[:, kept] @ vectors).mean(0, keepdims=True))[0],
+    }
 
 
 def coarse(vectors: Floats) -> tuple[np.ndarray, Floats]:
