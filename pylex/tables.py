@@ -43,7 +43,7 @@ class Table(NamedTuple):
         if "".join(row.cells[width:]).strip():
             raise PylexError(
                 f"{self.name}, line {row.line}: the row has more cells than the header's {width}. "
-                "Name the extra column, or put double quotes around a cell that holds the separator."
+                "Name the column, or put double quotes around a cell that holds the separator."
             )
         return row.cells[:width] + [""] * (width - len(row.cells))
 

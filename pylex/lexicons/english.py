@@ -148,10 +148,10 @@ def _write_tables(folder: Path) -> None:
         counts[fold(entry.lemma), entry.pos] += entry.frequency
     irregular = defaultdict(list)
     for form, base, pos in wordnet.irregular_forms():
-        irregular[fold(form)].append((fold(base), pos))
+        irregular[fold(form)].append([fold(base), pos])
     usual = {"women": "woman"}  # WordNet leaves this to a rule, and Snowball has none.
     for form, readings in irregular.items():
-        best = max(readings, key=counts.__getitem__)
+        best = max(((base, pos) for base, pos in readings), key=counts.__getitem__)
         if counts[best] >= sum(counts[form, pos] for pos in PARTS_OF_SPEECH):
             usual[form] = best[0]
     (folder / "tables.json").write_text(json.dumps(Tables(irregular, usual, _roots(counts))))

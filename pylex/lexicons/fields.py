@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from numbers import Real
 
 from pylex.lexicons.words import fold
 from pylex.tables import column_key
@@ -101,7 +102,7 @@ def text(value: object, field: str) -> str:
     if not isinstance(value, str):
         if value is None or (isinstance(value, float) and math.isnan(value)):
             return ""
-        if isinstance(value, bool) or not isinstance(value, int | float):
+        if isinstance(value, bool) or not isinstance(value, Real):
             raise ValueError(f"the {field} must be text, not {value!r:.60}")
         value = str(value).removesuffix(".0")
     if len(value) > MAX_TEXT:

@@ -13,11 +13,29 @@ from pylex.lexicons.words import fold, split
 
 # The languages that have both a Snowball stemmer and a stop list in NLTK's data.
 LANGUAGES = {
-    **{"ar": "arabic", "eu": "basque", "ca": "catalan", "da": "danish", "nl": "dutch"},
-    **{"en": "english", "fi": "finnish", "fr": "french", "de": "german", "el": "greek"},
-    **{"hu": "hungarian", "id": "indonesian", "it": "italian", "ne": "nepali"},
-    **{"no": "norwegian", "nb": "norwegian", "nn": "norwegian", "pt": "portuguese"},
-    **{"ro": "romanian", "ru": "russian", "es": "spanish", "sv": "swedish", "tr": "turkish"},
+    "ar": "arabic",
+    "eu": "basque",
+    "ca": "catalan",
+    "da": "danish",
+    "nl": "dutch",
+    "en": "english",
+    "fi": "finnish",
+    "fr": "french",
+    "de": "german",
+    "el": "greek",
+    "hu": "hungarian",
+    "id": "indonesian",
+    "it": "italian",
+    "ne": "nepali",
+    "no": "norwegian",
+    "nb": "norwegian",
+    "nn": "norwegian",
+    "pt": "portuguese",
+    "ro": "romanian",
+    "ru": "russian",
+    "es": "spanish",
+    "sv": "swedish",
+    "tr": "turkish",
 }
 OTHER = "other"
 """Any other language: its words are matched as they are written, and it has no stop list."""

@@ -72,8 +72,8 @@ def _open(source: Source, language: str) -> Lexicon:
     if isinstance(source, Mapping):
         # A mapping's contents are known only by reading it.
         draft = Draft("the mapping")
-        readers.nested.read_value(source, draft)
-        return _compiled(draft, language, repr(list(draft.senses())), lambda: None)
+        readers.nested.read_mapping(source, draft)
+        return _compiled(draft, language, repr([tuple(s) for s in draft.senses()]), lambda: None)
     if not isinstance(source, str | os.PathLike):
         raise LexiconError(f"A lexicon is a file's name or a mapping of words, not {source!r:.60}.")
     draft = Draft(os.fspath(source))

@@ -36,7 +36,8 @@ _PAGE = 500
 
 def write(folder: Path, senses: Iterable[Sense], language: Language) -> None:
     """Compile senses, those of a lemma adjacent. A sense without stems gets its definition's."""
-    lemmas, concepts = [], []
+    lemmas = []
+    concepts: list[tuple[str, int]] = []
 
     def entries() -> Iterator[tuple[int, bytes]]:
         for lemma, group in groupby(progress(senses, "Compiling senses"), attrgetter("lemma")):

@@ -19,9 +19,21 @@ _KEY_TYPES = dict(zip("12345", (*PARTS_OF_SPEECH, "adjective"), strict=True))
 _LETTERS = dict(zip(PARTS_OF_SPEECH, "nvar", strict=True))
 # Of two pointers that are each other's inverse, only one is kept.
 _POINTERS = {
-    **{"@": "hypernym", "@i": "hypernym", "#m": "holonym", "#s": "holonym", "#p": "holonym"},
-    **{"&": "similar", "^": "also", "=": "attribute", "+": "derivation", "<": "derivation"},
-    **{"\\": "pertainym", "*": "entailment", ">": "cause", "$": "verb_group", "!": "antonym"},
+    "@": "hypernym",
+    "@i": "hypernym",
+    "#m": "holonym",
+    "#s": "holonym",
+    "#p": "holonym",
+    "&": "similar",
+    "^": "also",
+    "=": "attribute",
+    "+": "derivation",
+    "<": "derivation",
+    "\\": "pertainym",
+    "*": "entailment",
+    ">": "cause",
+    "$": "verb_group",
+    "!": "antonym",
     ";c": "domain",
 }
 _EXAMPLES = re.compile(r'[;:]\s*(?:e\.g\.,?\s*)?"')

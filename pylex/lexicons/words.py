@@ -4,7 +4,9 @@ import re
 import unicodedata
 
 # Only Latin and Greek letters lose their marks: in other scripts a mark makes another letter.
-_ACCENTS = re.compile(r"(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+|[\u00ad\u200b\ufeff]")
+_ACCENTS = re.compile(r"(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+")
+# Soft hyphens and marks of no width are dropped, and a curly apostrophe is a straight one.
+_TYPOGRAPHY = str.maketrans("\u2019", "'", "\u00ad\u200b\ufeff")
 _GAPS = re.compile(r"[\s_\-\u2010-\u2013]+")
 _LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0b80-\u0bff])"
 # A lone letter is the remains of "'s" or "e.g.", unless a symbol makes it a name such as C++.
@@ -22,7 +24,7 @@ def fold(text: str) -> str:
         if text.isalnum():
             return text
     else:
-        text = unicodedata.normalize("NFKD", text.replace("\u2019", "'")).casefold()
+        text = unicodedata.normalize("NFKD", text.translate(_TYPOGRAPHY)).casefold()
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", text))
     return _GAPS.sub("_", text.strip())
 

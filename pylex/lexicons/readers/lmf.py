@@ -18,9 +18,14 @@ from pylex.lexicons.languages import OTHER, language_name
 # Of two relations that are each other's inverse, only one is kept, as for WordNet 3.0.
 _KINDS = {
     **{kind: kind for kind in fields.KINDS},
-    **{"instance_hypernym": "hypernym", "entails": "entailment", "causes": "cause"},
-    **{"holo_member": "holonym", "holo_part": "holonym", "holo_substance": "holonym"},
-    **{"participle": "derivation", "domain_topic": "domain"},
+    "instance_hypernym": "hypernym",
+    "entails": "entailment",
+    "causes": "cause",
+    "holo_member": "holonym",
+    "holo_part": "holonym",
+    "holo_substance": "holonym",
+    "participle": "derivation",
+    "domain_topic": "domain",
 }
 
 

@@ -10,14 +10,15 @@ from pylex.lexicons import fields
 from pylex.lexicons.draft import Draft, Entry, named
 
 _WRAPPERS = ("senses", "entries", "words", "terms", "glossary", "lexicon", "dictionary", "data")
-_SPACE = re.compile(r"\s*")
+_TOKEN = re.compile(r"\S")
 
 
 def read_json(text: str, draft: Draft) -> None:
     """Read one JSON document, or one after another as in JSON Lines."""
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
     line, end = 1, 0
-    while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+    while token := _TOKEN.search(text, end):
+        start, first = token.start(), end == 0
         line += text.count("\n", end, start)
         try:
             value, end = decoder.raw_decode(text, start)
@@ -27,45 +28,45 @@ def read_json(text: str, draft: Draft) -> None:
             raise draft.fault(f"from line {line}", error) from error
         except RecursionError as error:
             raise draft.fault(f"line {line}", "the JSON is nested too deeply") from error
-        breaks = text.count("\n", start, end)
-        read_value(value, draft, "" if breaks else f"line {line}")
-        line += breaks
+        if first and not _TOKEN.search(text, end):
+            _read_document(value, draft)
+        else:
+            _add(value, {}, f"line {line}", draft)
+        line += text.count("\n", start, end)
 
 
-def read_value(value: object, draft: Draft, line: str = "") -> None:
-    """Read an entry, a list of entries, or a mapping from words to their senses."""
+def read_mapping(words: Mapping[Any, Any], draft: Draft) -> None:
+    """Read a mapping from words to their senses."""
+    for word, senses in words.items():
+        _add_senses(senses, {"word": word}, f"word {word!r}", draft)
+
+
+def _read_document(value: object, draft: Draft) -> None:
     value = _unwrapped(value)
-    prefix = f"{line}, " if line else ""
-    if _is_entry(value):
-        _add(value, {}, line or "entry 1", draft)
-    elif isinstance(value, Mapping):
-        for word, senses in value.items():
-            _add_senses(senses, {"word": word}, f"{prefix}word {word!r}", draft)
-    elif isinstance(value, list):
+    if isinstance(value, list):
         for number, entry in enumerate(value, 1):
-            _add(entry, {}, f"{prefix}entry {number}", draft)
+            _add(entry, {}, f"entry {number}", draft)
+    elif isinstance(value, dict) and not _is_entry(value, alone=draft.name.endswith(".json")):
+        read_mapping(value, draft)
     else:
-        raise draft.fault(line or "line 1", "expected a list of entries or a mapping of words")
+        _add(value, {}, "line 1", draft)
 
 
 def _unwrapped(value: object) -> object:
-    """Return the dictionary inside a document such as {"title": ..., "entries": [...]}."""
-    if isinstance(value, Mapping) and not _is_entry(value):
-        lists = [key for key, inner in value.items() if isinstance(inner, list | Mapping)]
-        if len(lists) == 1 and str(lists[0]).lower() in _WRAPPERS:
-            inner = value[lists[0]]
-            if isinstance(inner, list) and inner and _is_entry(inner[0]):
-                return inner
+    """Return the entries of a document such as {"title": ..., "entries": [...]}."""
+    if isinstance(value, dict) and not _is_entry(value):
+        lists = [(key, inner) for key, inner in value.items() if isinstance(inner, list)]
+        match lists:
+            case [(key, [dict(first), *_] as entries)] if key.lower() in _WRAPPERS:
+                if _is_entry(first) and key not in first.values():
+                    return entries
     return value
 
 
-def _is_entry(value: object) -> bool:
-    """Tell an entry from a mapping of words, which may well define "word" or "definition"."""
-    if not isinstance(value, Mapping) or len(value) > 50:
-        return False
-    found = {fields.named_by(str(key)): item for key, item in value.items()}
-    word = found.get("word")
-    return isinstance(word, str | int) and ("definition" in found or "senses" in value)
+def _is_entry(value: dict[str, Any], *, alone: bool = False) -> bool:
+    """Tell an entry from a mapping of words, which may well define "term" and "meaning"."""
+    found = {"definition" if key == "senses" else fields.named_by(key) for key in value}
+    return {"word", "definition"} <= found and not (alone and None in found)
 
 
 def _add_senses(senses: object, shared: Entry, place: str, draft: Draft) -> None:

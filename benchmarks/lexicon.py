@@ -1,0 +1,72 @@
+"""Compile a large glossary, open it again, and look words up.
+
+python benchmarks/lexicon.py [--senses 500000] [--format csv]
+"""
+
+import argparse
+import os
+import random
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+
+from timing import PYLEX, measure
+
+from pylex.lexicons import open_lexicon
+from pylex.lexicons.writers import write_table
+
+COLUMNS = ("word", "pos", "definition", "domains", "examples", "frequency", "relations")
+LOOK_UPS = 6000
+
+
+def records(count: int) -> Iterator[dict[str, object]]:
+    """Yield made-up senses, three to a word, with WordNet's words in Zipf's proportions."""
+    chance = random.Random(0)
+    words = [lemma for lemma in open_lexicon().lemmas() if lemma.isalpha()]
+    chance.shuffle(words)
+    weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    for number in range(count):
+        text = chance.choices(words, cum_weights=weights, k=22)
+        yield {
+            "word": f"term{number // 3}",
+            "pos": chance.choice(("noun", "verb")),
+            "definition": " ".join(text[:14]),
+            "domains": chance.choice(words[:200]),
+            "examples": " ".join(text[14:]),
+            "frequency": chance.randrange(100),
+            "relations": f"term{chance.randrange(count) // 3}.1",
+        }
+
+
+def main() -> None:
+    """Print the table."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--senses", type=int, default=500_000)
+    parser.add_argument("--format", default="csv", choices=("csv", "xlsx", "json", "jsonl"))
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        glossary = Path(scratch, f"glossary.{args.format}")
+        write_table(glossary, args.format, COLUMNS, records(args.senses))
+        os.environ["PYLEX_CACHE"] = str(Path(scratch, "cache"))
+        own = (*PYLEX, "senses", "term0", "--lexicon", glossary)
+        costs = {
+            "WordNet: first use": measure((*PYLEX, "senses", "bank")),
+            "WordNet: `pylex senses` after that": measure((*PYLEX, "senses", "bank"), runs=5),
+            f"{args.senses:,} senses of {args.format}: first use": measure(own),
+            f"{args.senses:,} senses: `pylex senses` after that": measure(own, runs=5),
+        }
+        lexicon = open_lexicon()
+        lemmas = random.Random(0).sample(list(lexicon.lemmas()), LOOK_UPS)
+        began = time.perf_counter()
+        senses = sum(len(lexicon.entry(lemma)) for lemma in lemmas)
+        each = (time.perf_counter() - began) / senses
+    print("| Step | Seconds | Peak MB |\n|---|--:|--:|")
+    for step, cost in costs.items():
+        print(f"| {step} | {cost.seconds:.2f} | {cost.megabytes:.0f} |")
+    print(f"\nFirst look-up of {LOOK_UPS:,} random WordNet lemmas: {each * 1e6:.1f} µs a sense.")
+
+
+if __name__ == "__main__":
+    main()
