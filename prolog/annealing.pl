@@ -54,7 +54,8 @@ start(Word) :- Word = word(_, Options), arg(1, Options, First), take(Word, First
 
 add_terms(Index, Span, Factor) :-
     (   Factor = pair(I, J, Rows)
-    ->  findall(Column, ( Rows = [Row|_], nth1(N, Row, _), maplist(nth1(N), Rows, Column) ), Columns),
+    ->  Rows = [Row|_],
+        findall(Column, ( nth1(N, Row, _), maplist(nth1(N), Rows, Column) ), Columns),
         foldl(add_cells(Index, Span, I, J), Rows, 1, _),
         foldl(add_cells(Index, Span, J, I), Columns, 1, _)
     ;   factor_words(Factor, Rule, Words),
@@ -126,24 +127,26 @@ worth([Term|Terms], Worth0, Worth) :-
 anneal(Words, Open, Seed, Chain) :-
     Pool =.. [words|Open],
     foldl(add_options, Open, 0, Count),
-    Trials is min(1000, max(20, Count)),
+    Trials is min(1000, max(50, 3 * Count)),
     temperature(Open, Temperature),
     maplist(current, Words, Chain0),
     Random is 1 + (Seed * 2654435761 + 1013904223) mod 2147483646,
-    rounds(30, Temperature, Trials, Pool, Words, state(Random, 0, 0-Chain0), _-Chain).
+    rounds(36, Temperature, Trials, Pool, Words, state(Random, 0, 0-Chain0), _-Chain).
 
 add_options(word(_, Options), Count0, Count) :-
     functor(Options, _, Size),
     Count is Count0 + Size - 1.
 
-% The search starts as hot as the mean size of what one sense or term can earn.
+% The search starts at four times the median size of the problem's points.
 temperature(Words, Temperature) :-
-    findall(Size, ( member(word(_, Options), Words), step(Options, Step), Size is abs(Step), Size > 0 ),
+    findall(Size,
+            ( member(word(_, Options), Words), step(Options, Step), Step =\= 0, Size is abs(Step) ),
             Sizes0),
     msort([1|Sizes0], Sizes),
     length(Sizes, Count),
     Middle is Count // 2 + 1,
-    nth1(Middle, Sizes, Temperature).
+    nth1(Middle, Sizes, Median),
+    Temperature is 4 * Median.
 
 step(Options, Step) :-
     arg(1, Options, option(_, First, _)),

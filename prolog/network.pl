@@ -1,9 +1,10 @@
 :- module(pylex_network, [problem_network/2]).
-:- autoload(library(lists), [append/3]).
+:- autoload(library(lists), [append/3, member/2]).
 :- use_module(bound, [add_edge/4]).
 :- use_module(problem).
 :- use_module(sharing).
-:- use_module(stems, [overlap_pairs/2]).
+:- use_module(stems, [factor_parts/5, overlap_pairs/2]).
+:- use_module(twins).
 :- set_prolog_flag(optimise, true).
 
 /** <module> A problem as a sparse network of links
@@ -31,18 +32,18 @@ goal_expansion(scaled(Points, Scaled), Scaled is Points * 1024).
 
 %!  problem_network(+Problem, -Network) is semidet.
 %
-%   Network is network(Words, Chain, Floor, Unit). Chain has the choices of
-%   Problem's words, which come first in Words. The first best chain is the
-%   same in both. Chains that take no forbidden pair, and only they, reach
+%   Network is network(Words, Chain, Floor, Unit). Binding the choices of
+%   Words to their first best chain binds Chain to Problem's. Chains that take no forbidden pair, and only they, reach
 %   Floor in the network, where scores differ by multiples of Unit. Fails
 %   if a word has no allowed sense.
 
-problem_network(Problem, network(Words, Chain, Floor, Unit)) :-
+problem_network(Problem0, network(Words, Chain0, Floor, Unit)) :-
+    (   merge_twins(Problem0, Chain0, Problem, Chain) -> true ; Problem = Problem0, Chain = Chain0 ),
     Problem = problem(Pointss, Factors),
     words(Pointss, Words0, Chain, 0, Floor0),
     Index =.. [words|Words0],
-    problem_unit(Problem, Unit),
-    add_factors(Factors, build(Problem, Index, Unit, _Lift), Extra, Floor0, Floor),
+    problem_unit(Problem0, Unit),
+    add_factors(Factors, build(Problem, Index, Unit, _Lift, _Covers), Extra, Floor0, Floor),
     append(Words0, Extra, Words).
 
 words([], [], [], Floor, Floor).
@@ -108,10 +109,33 @@ add_factors([Factor|Factors0], Build, Extra0, Floor0, Floor) :-
     ->  overlap_pairs(Factor, Pairs),
         append(Pairs, Factors0, Factors),
         add_factors(Factors, Build, Extra0, Floor0, Floor)
-    ;   Build = build(problem(_, All), Index, _, _),
+    ;   Build = build(_, Index, _, _, _),
+        covers(Build, Covers),
         scaled(1, Scale),
-        add_sharing(Factor, All, Index, Scale, Extra0, Extra),
+        add_sharing(Factor, Covers, Index, Scale, Extra0, Extra),
         add_factors(Factors0, Build, Extra, Floor0, Floor)
+    ).
+
+% Lift and Covers are worked out once, and only if they are needed.
+covers(build(problem(Pointss, Factors), _, _, _, Covers), Covers) :-
+    (   var(Covers)
+    ->  zeros(Pointss, Zeros),
+        Covers =.. [covers|Zeros],
+        forall(( member(Factor, Factors), covered(Factor, I) ),
+               ( arg(I, Covers, Count0), Count is Count0 + 1, nb_setarg(I, Covers, Count) ))
+    ;   true
+    ).
+
+zeros([], []).
+zeros([_|Items], [0|Zeros]) :- zeros(Items, Zeros).
+
+covered(Factor, I) :-
+    (   Factor = pair(First, Second, _)
+    ->  ( I = First ; I = Second )
+    ;   factor_parts(Factor, _, First, _, Stemsss),
+        length(Stemsss, Count),
+        Last is First + Count - 1,
+        between(First, Last, I)
     ).
 
 % Raising every cell alike changes no choice. A table is raised until no cell
@@ -122,14 +146,14 @@ add_table(I, J, Table, Build, Lift) :-
     (   Forbids == true -> lift(Build, Lift) ; Lift = 0 ),
     scaled(Lowest, Depth),
     Raise is Lift - Depth,
-    Build = build(_, Index, _, _),
+    Build = build(_, Index, _, _, _),
     arg(I, Index, Word1), Word1 = word(_, Senses1, _, _),
     arg(J, Index, Word2), Word2 = word(_, Senses2, _, _),
     columns(Senses2, Columns),
     table_rows(Senses1, 1, Table, Raise, Columns, Rows),
     add_edge(Word1, Word2, Rows, Columns).
 
-lift(build(Problem, _, Unit, Lift), Lift) :-
+lift(build(Problem, _, Unit, Lift, _), Lift) :-
     (   var(Lift) -> problem_span(Problem, Span), Lift is Span * Unit ; true ).
 
 table_lowest([], Low, Low, _).

@@ -18,11 +18,15 @@ change in place and survive backtracking.
 %!  best_chain(+Problem, +Budget, -Chain, -Status) is det.
 %
 %   Chain is the first of Problem's best chains, or `none` if it has no
-%   chain, and Status is `optimal`. If more than Budget steps were needed,
-%   Chain is the best found, or `none`, and Status is `unproven`.
+%   chain, and Status is `optimal`. If it needs more than Budget steps for
+%   every 100 words or part of that, Chain is the best found, or `none`, and
+%   Status is `unproven`. A step is one link in one sweep.
 
 best_chain(Problem, Budget, Chain, Status) :-
-    Search = search(Unit, Budget, optimal),
+    Problem = problem(Pointss, _),
+    length(Pointss, Count),
+    Steps is Budget * ((Count + 99) // 100),
+    Search = search(Unit, Steps, optimal),
     (   problem_network(Problem, network(Words, Chain0, Floor, Unit)),
         fold(Words, none),
         network_best(Words, Floor, none, Search, _)

@@ -1,6 +1,6 @@
 :- module(pylex_sharing, [add_sharing/6]).
 :- autoload(library(apply), [maplist/2, maplist/3, maplist/4]).
-:- autoload(library(lists), [member/2, select/3]).
+:- autoload(library(lists), [member/2]).
 :- autoload(library(pairs), [group_pairs_by_key/2]).
 :- use_module(bound, [add_edge/4]).
 :- use_module(stems).
@@ -9,28 +9,38 @@
 /** <module> Shared stems as the edges of a network
 
 Each stem that several words may hold gets a bit. A holder's note is
-set(Bits, Weight, Sense): those of its stems, its scaled weight and its sense
-in the network. Two senses are linked by the bits that they have in common.
+set(Bits, Weight, Sense): those of its stems, its weight (in an overlap, how many
+twins its word stands for) and its sense in the network. Two senses are linked
+by the bits that they have in common.
 */
 
-%!  add_sharing(+Factor, +Factors, +Index, +Scale, -Extra0, ?Extra) is det.
+%!  add_sharing(+Factor, +Covers, +Index, +Scale, -Extra0, ?Extra) is det.
 %
-%   Adds an overlap/3 or repeats/3 Factor, one of a problem's Factors, to
-%   the network whose words are the arguments of Index. Its weights, all
-%   positive, are multiplied by Scale. Extra0-Extra are new words.
+%   Adds an overlap/3, counted/4 or repeats/3 Factor to a network, with its
+%   points, all positive, multiplied by Scale. For each word, Index has it
+%   as an argument and Covers says how many factors cover it. Extra0-Extra
+%   are new words.
 
-add_sharing(Factor, Factors, Index, Scale, Extra0, Extra) :-
-    factor_words(Factor, Rule, Words0),
-    allowed_words(Words0, Index, Scale, Words),
-    shared_stems(Words, Groups0),
-    (   Rule == overlap -> uncertain_stems(Groups0, Index, Groups) ; Groups = Groups0 ),
+add_sharing(overlap(Weight, First, Stemsss), Covers, Index, Scale, Extra0, Extra) :-
+    add_sharing(counted(Weight, First, 1, Stemsss), Covers, Index, Scale, Extra0, Extra).
+add_sharing(counted(Weight, First, Counts, Stemsss), Covers, Index, Scale, Extra, Extra) :-
+    words_groups(counted(Weight, First, Counts, Stemsss), Index, 1, Words, Groups0),
+    Points is Weight * Scale,
+    uncertain_stems(Groups0, Index, Points, Groups),
     set_bits(Groups, 1),
-    entries(Words, Factors, Index, Entries),
-    (   Rule == overlap
-    ->  Extra0 = Extra, Mask = -1
-    ;   add_levels(Groups, Index, 1, 0, Mask, Extra0, Extra)
-    ),
-    link_entries(Entries, Mask).
+    entries(Words, Covers, Index, Entries),
+    link_entries(Entries, -1, Points).
+add_sharing(repeats(First, Weightss, Stemsss), Covers, Index, Scale, Extra0, Extra) :-
+    words_groups(repeats(First, Weightss, Stemsss), Index, Scale, Words, Groups),
+    set_bits(Groups, 1),
+    entries(Words, Covers, Index, Entries),
+    add_levels(Groups, Index, 1, 0, Mask, Extra0, Extra),
+    link_entries(Entries, Mask, lesser).
+
+words_groups(Factor, Index, Scale, Words, Groups) :-
+    factor_words(Factor, _, Words0),
+    allowed_words(Words0, Index, Scale, Words),
+    shared_stems(Words, Groups).
 
 allowed_words([], _, _, []).
 allowed_words([Holders0|Words0], Index, Scale, [Holders|Words]) :-
@@ -52,22 +62,22 @@ allowed([Sense|Senses], [Holder|Holders0], Scale, Holders1) :-
 
 % A stem that all of a word's senses hold, such as its headword, needs no
 % links to that word: each other holder is sure of the points.
-uncertain_stems([], _, []).
-uncertain_stems([Holders0|Groups0], Index, Groups1) :-
+uncertain_stems([], _, _, []).
+uncertain_stems([Holders0|Groups0], Index, Points, Groups1) :-
     uncertain_holders(Holders0, Index, Holders, 0, Sure),
-    (   Sure > 0 -> credit(Holders, Sure) ; true ),
+    (   Sure > 0 -> Each is Sure * Points, credit(Holders, Each) ; true ),
     (   Holders = [sense(I, _, _, _)|Others], skip_word(Others, I, _, _, [_|_])
     ->  Groups1 = [Holders|Groups]
     ;   Groups1 = Groups
     ),
-    uncertain_stems(Groups0, Index, Groups).
+    uncertain_stems(Groups0, Index, Points, Groups).
 
 uncertain_holders([], _, [], Sure, Sure).
 uncertain_holders([Holder|Holders0], Index, Kept0, Sure0, Sure) :-
-    Holder = sense(I, _, _, _),
+    Holder = sense(I, _, Count, _),
     arg(I, Index, word(_, [_|Senses], _, _)),
     (   all_hold(Senses, I, Holders0, Holders)
-    ->  Sure1 is Sure0 + 1,
+    ->  Sure1 is Sure0 + Count,
         uncertain_holders(Holders, Index, Kept0, Sure1, Sure)
     ;   Kept0 = [Holder|Kept1],
         skip_word(Holders0, I, Kept1, Kept, Holders),
@@ -86,11 +96,11 @@ skip_word(Holders0, I, Skipped0, Skipped, Holders) :-
     ).
 
 credit([], _).
-credit([sense(_, _, _, set(_, Weight, Sense))|Holders], Count) :-
+credit([sense(_, _, Count, set(_, _, Sense))|Holders], Points) :-
     Sense = sense(_, Value0, _),
-    Value is Value0 + Count * Weight,
+    Value is Value0 + Count * Points,
     setarg(2, Sense, Value),
-    credit(Holders, Count).
+    credit(Holders, Points).
 
 set_bits([], _).
 set_bits([Holders|Groups], Bit) :-
@@ -108,11 +118,11 @@ set_bit([sense(_, _, _, Set)|Holders], Bit) :-
 % An entry(Word, Union, Sets) has the sets that are not empty. Dominated
 % senses are dropped first, unless another factor might tell them apart.
 entries([], _, _, []).
-entries([Holders|Words], Factors, Index, [entry(Word, Union, Sets)|Entries]) :-
+entries([Holders|Words], Covers, Index, [entry(Word, Union, Sets)|Entries]) :-
     Holders = [sense(I, _, _, _)-_|_],
     arg(I, Index, Word),
     valued_sets(Holders, Pairs0),
-    (   Factors = [_, _|_], covered_twice(Factors, I)
+    (   arg(I, Covers, Count), Count > 1
     ->  Pairs = Pairs0
     ;   sort(1, @>=, Pairs0, Ranked),
         undominated(Ranked, [], Pairs, Senses0),
@@ -120,22 +130,12 @@ entries([Holders|Words], Factors, Index, [entry(Word, Union, Sets)|Entries]) :-
         setarg(2, Word, Senses)
     ),
     filled_sets(Pairs, Sets, 0, Union),
-    entries(Words, Factors, Index, Entries).
+    entries(Words, Covers, Index, Entries).
 
 valued_sets([], []).
 valued_sets([sense(_, _, _, Set)-_|Holders], [Value-Set|Pairs]) :-
     Set = set(_, _, sense(_, Value, _)),
     valued_sets(Holders, Pairs).
-
-covered_twice(Factors, I) :-
-    select(Factor, Factors, Others), covers(Factor, I),
-    !,
-    member(Other, Others), covers(Other, I),
-    !.
-
-covers(pair(I, J, _), K) :- ( K == I ; K == J ).
-covers(overlap(_, First, Stemsss), K) :- length(Stemsss, N), K >= First, K < First + N.
-covers(repeats(First, _, Stemsss), K) :- covers(overlap(_, First, Stemsss), K).
 
 % A sense is dominated by one that has its stems, at no less weight, and has
 % a higher value or wins the tie. The sets come ranked in that order.
@@ -162,23 +162,25 @@ filled_sets([_-Set|Pairs], Sets0, Union0, Union) :-
     Union1 is Union0 \/ Bits,
     filled_sets(Pairs, Sets, Union1, Union).
 
-% Two senses earn the lesser of their weights for each stem of Mask that they share.
-link_entries([], _).
-link_entries([entry(Word, Union, Sets)|Entries], Mask) :-
+% For each stem of Mask that they share, two senses earn Rate times the product
+% of their weights or, if Rate is `lesser`, the lesser weight.
+link_entries([], _, _).
+link_entries([entry(Word, Union, Sets)|Entries], Mask, Rate) :-
     Stems is Union /\ Mask,
-    (   Stems == 0 -> true ; link_entry(Entries, Word, Stems, Sets) ),
-    link_entries(Entries, Mask).
+    (   Stems == 0 -> true ; link_entry(Entries, entry(Word, Stems, Sets), Rate) ),
+    link_entries(Entries, Mask, Rate).
 
-link_entry([], _, _, _).
-link_entry([entry(Word2, Union, Sets2)|Entries], Word1, Stems, Sets1) :-
-    Common is Stems /\ Union,
+link_entry([], _, _).
+link_entry([entry(Word2, Union2, Sets2)|Entries], Entry, Rate) :-
+    Entry = entry(Word1, Union1, Sets1),
+    Common is Union1 /\ Union2,
     (   Common == 0
     ->  true
     ;   set_columns(Sets2, Common, Sets, Columns),
-        set_rows(Sets1, Common, Sets, Rows),
+        set_rows(Sets1, Common, Sets, Rate, Rows),
         add_edge(Word1, Word2, Rows, Columns)
     ),
-    link_entry(Entries, Word1, Stems, Sets1).
+    link_entry(Entries, Entry, Rate).
 
 set_columns([], _, [], []).
 set_columns([set(Bits0, Weight, Sense)|Sets0], Common, Sets1, Columns0) :-
@@ -190,20 +192,28 @@ set_columns([set(Bits0, Weight, Sense)|Sets0], Common, Sets1, Columns0) :-
         set_columns(Sets0, Common, Sets, Columns)
     ).
 
-set_rows([], _, _, []).
-set_rows([set(Bits, Weight, Sense)|Sets], Common, Columns, Rows0) :-
-    (   Bits /\ Common =:= 0
-    ->  set_rows(Sets, Common, Columns, Rows0)
-    ;   set_links(Columns, Bits, Weight, Links),
-        Rows0 = [row(Sense, 0, Links)|Rows],
-        set_rows(Sets, Common, Columns, Rows)
-    ).
+set_rows([], _, _, _, []).
+set_rows([set(Bits0, Weight, Sense)|Sets], Common, Columns, Rate, Rows0) :-
+    Bits is Bits0 /\ Common,
+    (   Bits == 0
+    ->  Rows0 = Rows
+    ;   set_links(Columns, Bits, Weight, Rate, Links),
+        Rows0 = [row(Sense, 0, Links)|Rows]
+    ),
+    set_rows(Sets, Common, Columns, Rate, Rows).
 
-set_links([], _, _, []).
-set_links([set(Bits2, Weight2, Column)|Sets], Bits1, Weight1, Links0) :-
-    Points is popcount(Bits1 /\ Bits2) * min(Weight1, Weight2),
-    (   Points == 0 -> Links0 = Links ; Links0 = [Points-Column|Links] ),
-    set_links(Sets, Bits1, Weight1, Links).
+set_links([], _, _, _, []).
+set_links([set(Bits2, Weight2, Column)|Sets], Bits1, Weight1, Rate, Links0) :-
+    Count is popcount(Bits1 /\ Bits2),
+    (   Count == 0
+    ->  Links0 = Links
+    ;   Links0 = [Points-Column|Links],
+        (   Rate == lesser
+        ->  Points is Count * min(Weight1, Weight2)
+        ;   Points is Count * Rate * Weight1 * Weight2
+        )
+    ),
+    set_links(Sets, Bits1, Weight1, Rate, Links).
 
 % A repeated stem that only two words can hold is a matter for that pair, and
 % its bit goes into Mask. Any other becomes an extra word, whose senses are
@@ -244,4 +254,4 @@ level(Weight, set(1, Weight, Sense), Sense) :-
 
 link_levels(Index, Entry, I-Sets) :-
     arg(I, Index, Word),
-    link_entry([Entry], Word, 1, Sets).
+    link_entry([Entry], entry(Word, 1, Sets), lesser).

@@ -63,7 +63,7 @@ solve_settings(Options, settings(Solver, Count, Seed, Budget)) :-
     option(budget(Budget), Options, Default), must_be(nonneg, Budget),
     (   Solver == annealing, Count > 1 -> throw(error(pylex(annealing_ranks), _)) ; true ).
 
-default_budget(clpfd, 400_000).
+default_budget(clpfd, 300_000).
 default_budget(exhaustive, 1_000_000).
 default_budget(literal, 20_000_000).
 default_budget(annealing, 0).

@@ -1,6 +1,7 @@
 :- module(pylex_stems,
           [ stems_score/3,              % +Factor, +Choices, -Score
             explain/4,                  % +Factor, +Chain, -Pointss, -Links
+            factor_parts/5,             % +Factor, -Rule, -First, -Weightss, -Stemsss
             factor_words/3,             % +Factor, -Rule, -Words
             stem_gain/5,                % +Rule, +Holders, +I, +Weight, -Gain
             shared_stems/2,             % +Words, -Groups
@@ -20,17 +21,23 @@ it, each written sense(Word, Number, Weight, Note). Note is a free variable
 for the caller's use.
 */
 
+%!  factor_parts(+Factor, -Rule, -First, -Weightss, -Stemsss) is det.
+%
+%   Takes a factor apart. In Weightss, a number in place of a list is the
+%   weight of every sense in it. For counted/4, see twins.pl.
+
+factor_parts(overlap(Weight, First, Stemsss), overlap, First, Weight, Stemsss).
+factor_parts(counted(_, First, Counts, Stemsss), overlap, First, Counts, Stemsss).
+factor_parts(repeats(First, Weightss, Stemsss), repeats, First, Weightss, Stemsss).
+
 %!  factor_words(+Factor, -Rule, -Words) is det.
 %
-%   Rule is the name of Factor. Words has a list for each word that it
-%   covers, with a pair Holder-Stems for each sense.
+%   Words has a list for each word that Factor covers, with a pair
+%   Holder-Stems for each sense.
 
 factor_words(Factor, Rule, Words) :-
     factor_parts(Factor, Rule, First, Weightss, Stemsss),
     words(Stemsss, Weightss, First, Words).
-
-factor_parts(overlap(Weight, First, Stemsss), overlap, First, Weight, Stemsss).
-factor_parts(repeats(First, Weightss, Stemsss), repeats, First, Weightss, Stemsss).
 
 words([], _, _, []).
 words([Stemss|Stemsss], Weightss0, I, [Senses|Words]) :-
@@ -45,7 +52,6 @@ senses([Stems|Stemss], Weights0, I, N, [sense(I, N, Weight, _)-Stems|Senses]) :-
     Next is N + 1,
     senses(Stemss, Weights, I, Next, Senses).
 
-% A lone number is the weight of every sense.
 next_weight(Weights0, Weight, Weights) :-
     (   integer(Weights0) -> Weight = Weights0, Weights = Weights0 ; Weights0 = [Weight|Weights] ).
 

@@ -23,7 +23,12 @@ def command(script):
 
 def output(script, **environment):
     done = subprocess.run(
-        command(script), capture_output=True, text=True, env=os.environ | environment, timeout=60
+        command(script),
+        check=False,
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
+        timeout=60,
     )
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout.strip()

@@ -17,6 +17,7 @@ def test_plunit(suite, tmp_path):
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
+        check=False,
         timeout=120,
     )
     report = done.stdout + done.stderr

@@ -65,10 +65,24 @@ def ranking(problem):
     return sorted((pair for pair in scored if pair[1] is not None), key=lambda pair: -pair[1])
 
 
+def sentence(rng, length):
+    """Return a problem like a real sentence's, with headwords, repeated words and many ties."""
+    heads = "abcdefgh"
+    entries = [
+        [sorted({head, *rng.sample(heads + "ijklmnopqrstuv", 3)}) for _ in range(rng.randint(1, 4))]
+        for head in heads
+    ]
+    stems = rng.choices(entries, k=length)
+    points = [[None if n and rng.random() < 0.03 else 0 for n in range(len(w))] for w in stems]
+    return Problem(points, overlaps=[(100, 0, stems)])
+
+
 @pytest.fixture(scope="module")
 def cases():
     rng = random.Random(1993)
-    problems = [random_problem(rng) for _ in range(600)]
+    problems = [random_problem(rng) for _ in range(450)]
+    problems += [sentence(rng, rng.randint(2, 6)) for _ in range(150)]
+    rng.shuffle(problems)
     return [(problem, ranking(problem)) for problem in problems]
 
 
