@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import accumulate, count
+from itertools import accumulate, chain, count
 from numbers import Integral
 from typing import Any
 
@@ -231,14 +232,17 @@ def _settle(
     Returns those sentences if the solution is not proved.
     """
     involved = sorted({_sentence(weighed, *word) for tie in ties for word in tie})
-    whole = {n: Problems(weighed[n], whole=True).problems for n in {n for n, _ in involved}}
-    problems = [whole[n][sentence] for n, sentence in involved]
+    tied = defaultdict(list)
+    for n, word in chain(*ties):
+        tied[n].append(word)
+    asked = {n: Problems(weighed[n], tied=words) for n, words in tied.items()}
+    problems = [asked[n].problems[sentence] for n, sentence in involved]
     sizes = (len(problem.points) for problem in problems)
     bases = dict(zip(involved, accumulate(sizes, initial=0), strict=False))
 
     def variable(n: int, word: int) -> tuple[int, list[str]]:
         evidence, (_, sentence) = weighed[n], _sentence(weighed, n, word)
-        number = bases[n, sentence] + word - int(evidence.passage.bounds[sentence])
+        number = bases[n, sentence] + asked[n].variable(word, sentence)
         return number, list(_open(evidence, word, evidence.allowed).values())
 
     problem, leaders, equalities = joined(problems), [], []

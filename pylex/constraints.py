@@ -53,8 +53,8 @@ class _OnSense(Constraint):
     def spans_document(self) -> bool:
         return self.at is not None
 
-    def _sense_in(self, lexicon: Lexicon) -> Sense:
-        senses = _senses(self.word, lexicon)
+    def _sense_in(self, text: Occurrences) -> Sense:
+        senses = text.senses(self.word)
         for sense in senses:
             if sense.id == self.id:
                 return sense
@@ -73,7 +73,7 @@ class Pin(_OnSense):
 
     def places(self, text: Occurrences) -> list[Place]:
         """Return the tokens that must take the sense."""
-        sense = self._sense_in(text.lexicon)
+        sense = self._sense_in(text)
         able = text.taking(sense)
         if self.at is None:
             return able
@@ -90,7 +90,7 @@ class Forbid(_OnSense):
 
     def places(self, text: Occurrences) -> list[Place]:
         """Return the tokens that must not take the sense."""
-        sense = self._sense_in(text.lexicon)
+        sense = self._sense_in(text)
         return text.taking(sense) if self.at is None else [text.find(self.word, self.at)]
 
 
@@ -119,7 +119,7 @@ class Same(Constraint):
 
     def places(self, text: Occurrences) -> list[Place]:
         """Return the tokens that must agree."""
-        _senses(self.word, text.lexicon)
+        text.senses(self.word)  # A misspelt word is refused, even where the text lacks it.
         return [text.find(self.word, at) for at in self.at] or text.uses(self.word)
 
 
@@ -188,9 +188,3 @@ def _check(word: object, occurrences: Iterable[object]) -> None:
     for at in occurrences:
         if not (isinstance(at, Word) or (isinstance(at, int) and at >= 1)):
             raise ConstraintError(f"Occurrences of {word!r} are numbered from 1, not {at!r}.")
-
-
-def _senses(word: str, lexicon: Lexicon) -> tuple[Sense, ...]:
-    if not (senses := lexicon.senses(word)):
-        raise ConstraintError(f"The lexicon {lexicon.name} has no word {word!r} to constrain.")
-    return senses

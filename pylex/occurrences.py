@@ -26,6 +26,17 @@ class Occurrences:
         """Return the token in a place."""
         return self._tokens[place[0]][place[1]]
 
+    def senses(self, word: str) -> list[Sense]:
+        """Return the senses of a word. Raises ConstraintError if it has none."""
+        lexicon, form = self.lexicon, fold(word)
+        # Reading a text finds more spellings than a look-up does, such as "knick-knacks".
+        written = [t for t in map(self.token, self._index.get(form, ())) if fold(t.text) == form]
+        roots = dict.fromkeys(reading[:2] for token in written for reading in token.readings)
+        read = (s for lemma, pos in roots for _, s in lexicon.entry(lemma) if s.pos == pos)
+        if not (senses := list(dict.fromkeys([*lexicon.senses(word), *read]))):
+            raise ConstraintError(f"The lexicon {lexicon.name} has no word {word!r} to constrain.")
+        return senses
+
     def taking(self, sense: Sense) -> list[Place]:
         """Return the tokens that could take a sense."""
         return [

@@ -19,9 +19,12 @@ class Problems:
     """What the solver is asked about a passage, and the way back from its answers.
 
     Unless they are wanted `whole`, the problems lack the senses that cannot be in the best chain.
+    The `tied` words keep all of theirs, since other sentences have a say in them.
     """
 
-    def __init__(self, evidence: Evidence, *, whole: bool = False) -> None:
+    def __init__(
+        self, evidence: Evidence, *, whole: bool = False, tied: Sequence[int] = ()
+    ) -> None:
         self._evidence = evidence
         passage = evidence.passage
         points = evidence.total().astype(float)
@@ -29,7 +32,9 @@ class Problems:
         kept, asked = evidence.allowed, np.ones(len(passage.places), bool)
         if len(passage) and not whole and not evidence.overlaps and np.isfinite(values).all():
             kept = _rescuable(passage, np.where(kept, points, -np.inf), left, right, values)
-            asked = np.add.reduceat(kept, passage.first[:-1], dtype=int) > 1
+            spared = np.isin(passage.word, tied) & evidence.allowed
+            kept |= spared
+            asked = np.add.reduceat(kept + spared * 1, passage.first[:-1]) > 1
             live = kept[left] & kept[right]
             left, right, values = left[live], right[live], values[live]
             # A word with one sense left is not sent, so its pairs become its neighbours' points.
@@ -55,6 +60,10 @@ class Problems:
         chosen[passage.word[self._settled]] = self._settled
         chosen[self._asked] = self.sent[self._first[:-1] + chain]
         return chosen
+
+    def variable(self, word: int, sentence: int) -> int:
+        """Return the place of a tied word in its sentence's problem."""
+        return int(self._asked.searchsorted(word) - self._bounds[sentence])
 
     def _problems(self, points: Floats, left: Ints, right: Ints, values: Floats) -> list[Problem]:
         scores = self._nested(points[self.sent].astype(int).tolist())

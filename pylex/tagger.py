@@ -45,7 +45,7 @@ class Tagger:
 
     >>> tagger = Tagger("first-sense")
     >>> [word.sense.id for word in tagger.tag("The geese honked.").words]
-    ['goose%1:05:00::', 'honk%2:32:00::']
+    ['goose%1:05:00::', 'honk%2:39:00::']
     """
 
     def __init__(

@@ -73,6 +73,13 @@ def test_occurrences_are_counted_and_tied_across_passages(small_tagger):
     assert ids(small_tagger, text, Pin("bank", "bank.3", at=2)).startswith("bank.1 river.1 bank.3")
 
 
+def test_whatever_was_tagged_can_be_pinned_as_written(chip_tagger):
+    text = "She gave up her knick-knacks, T-shirts and the U.S. geese."
+    words = chip_tagger.tag(text).words
+    pins = [Pin(word.text, word.sense, at=word) for word in words]
+    assert ids(chip_tagger, text, *pins) == " ".join(word.sense.id for word in words)
+
+
 def test_a_domain_includes_its_branches(chip_tagger):
     [word] = chip_tagger.tag("shortstops", constraints=[Domain("sport", strict=True)]).words
     assert "baseball" in word.sense.domains
