@@ -65,7 +65,7 @@ def test_reasons_and_confidences_add_up(default_tagger):
     "position",
     [
         {"bank": 0.001, "tank": 0.999},
-        {"bank": 0.1, "tank": 99.9},
+        {"bank": 0.1, "tank": "99.9"},
         {"bank": log(0.001), "tank": log(0.999)},
         [("tank", 0.5), ("bank", 0.001), ("tank", 0.499)],
         [{"word": "bank", "score": 0.001}, {"word": "tank", "score": 0.999}],
@@ -221,3 +221,6 @@ def test_the_command_reports_bad_lines_and_keeps_the_rest(tmp_path, capsys):
     assert "word-frequency" in capsys.readouterr().out
     assert main([*argv, "-o", str(heard)]) == 1
     assert "overwrite" in capsys.readouterr().err
+    heard.write_text(json.dumps([RATES], indent=1))
+    assert main(argv) == 1
+    assert "spreads JSON over lines" in capsys.readouterr().err

@@ -71,6 +71,8 @@ def _chosen(source: Input, args: argparse.Namespace) -> Iterator[str | PylexErro
     for number, line in enumerate(lines(source.chunks(), source.name), 1):
         if not (line := line.strip("\ufeff \t\r\n")):
             continue
+        if number == 1 and line in ("[", "{"):
+            raise PylexError(f"{source.name} spreads JSON over lines. Give each text one: jq -c")
         try:
             positions, fields = formats.parse(line)
             transcript = tagger.choose(positions, scale=args.scale, constraints=rules)

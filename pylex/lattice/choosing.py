@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from pylex.constrained import solve
-from pylex.engine import Solved
+from pylex.evidence import Evidence
 from pylex.lattice.engine import LatticeEngine, nat
 from pylex.lattice.neighbours import neighbours
 from pylex.lattice.passage import NO_SENSE, Lattice, read
@@ -46,10 +46,12 @@ def choose(
     choices: list[Choice] = []
     score, optimal, start = 0, True, 0
     for solved in solve(engine, parts, constraints, 1):
-        for choice in _choices(solved, words, tagger, start):
+        verdict = Verdict(solved, calibrated=False)
+        for choice in _choices(solved.evidence, verdict, words, tagger, start):
             choices.append(choice)
             start += len(choice.text) + 1
-        score += sum(best.score for [best] in solved.solutions)
+        score += int(solved.evidence.total()[verdict.chosen].sum())
+        score += sum(link[3] for links in verdict.links for link in links)
         optimal &= all(best.optimal for [best] in solved.solutions)
     return Transcript(tuple(choices), score, optimal)
 
@@ -66,13 +68,14 @@ def _ask_encoder(tagger: Tagger, words: Words) -> None:
             odds[own] = _ENCODER * np.subtract(found, max(found))
 
 
-def _choices(solved: Solved, words: Words, tagger: Tagger, start: int) -> Iterator[Choice]:
+def _choices(
+    evidence: Evidence, verdict: Verdict, words: Words, tagger: Tagger, start: int
+) -> Iterator[Choice]:
     """Yield a choice for each token of a passage that begins at an offset."""
-    lattice = cast(Lattice, solved.evidence.passage)
-    verdict = Verdict(solved, calibrated=False)
+    lattice = cast(Lattice, evidence.passage)
     for place, c in zip(lattice.places.tolist(), verdict.chosen.tolist(), strict=True):
         verdict.texts[place] = words.texts[lattice.spelling[c]]
-    chances = _weigh_chances(verdict, lattice, nat(solved.evidence), bool(tagger.method.trained))
+    chances = _weigh_chances(verdict, lattice, nat(evidence), bool(tagger.method.trained))
     numbers = {place: number for number, place in enumerate(lattice.places.tolist())}
     starts = accumulate((len(text) + 1 for text in verdict.texts), initial=start)
     for place, (text, start) in enumerate(zip(verdict.texts, starts, strict=False)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite, log
 from numbers import Real
@@ -20,6 +21,7 @@ LONGEST_WORD = 200
 
 # The log odds against its best rival that stand for a candidate's having no chance.
 _LEAST = -30.0
+_NUMBER = re.compile(r"\s*-?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*")
 
 
 def read_positions(positions: Iterable[Position], scale: Scale | None) -> list[dict[str, float]]:
@@ -63,6 +65,8 @@ def _candidate(candidate: object) -> tuple[str, float | None]:
     match candidate:
         case {"word": word, "score": number}:
             return _candidate((word, number))
+        case (str(word), str(number)) if _NUMBER.fullmatch(number):
+            return _candidate((word, float(number)))
         case str(word) | (str(word), None):
             score = None
         case (str(word), Real() as number) if not isinstance(number, bool):
