@@ -45,7 +45,7 @@ user:term_expansion(pylex_lexicon(_, _, Stops), Clauses) :-
     prolog_load_context(stream, In),
     compile_facts(In, Stops, Clauses).
 user:term_expansion(pylex_facts_in(Path), Clauses) :-
-    setup_call_cleanup(open(Path, read, In, [encoding(utf8)]),
+    setup_call_cleanup(open(Path, read, In, [encoding(utf8), bom(true)]),
                        compile_facts(In, [], Clauses),
                        close(In)).
 

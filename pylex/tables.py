@@ -31,6 +31,7 @@ class Table(NamedTuple):
     name: str
     header: list[str]
     rows: Iterator[Row]
+    separator: str = ""
 
     def column(self, names: Iterable[str]) -> int | None:
         """Return the position of the first of these names that the header has, in any spelling."""
@@ -78,7 +79,7 @@ def read_table(lines: Iterable[str], name: str, sought: Sought) -> Table:
         if fitting:
             separator = max(fitting, key=lambda s: len(splits[s]))
             rows = _rows(lines, name, separator, len(head), padded=f"{separator} " in line)
-            return _table(name, splits[separator], rows)
+            return _table(name, splits[separator], rows)._replace(separator=separator)
     raise _no_header(name, sought, head)
 
 

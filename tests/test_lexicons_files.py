@@ -122,6 +122,11 @@ def test_a_quotation_mark_in_tsv_may_be_plain_text(saved):
     assert [sense.definition for sense in lexicon] == ['"hello" in short', '"inch', "y"]
 
 
+def test_frequencies_as_a_spreadsheet_writes_them(saved):
+    lexicon = open_lexicon(saved('word,gloss,count\na,x,"1,200"\nb,x,1.200\nc,x,NA\nd,x,1 200\n'))
+    assert [sense.frequency for sense in lexicon] == [1200, 1.2, None, 1200]
+
+
 def test_optional_fields_are_kept(saved):
     lexicon = open_lexicon(
         saved(
@@ -153,6 +158,7 @@ def test_optional_fields_are_kept(saved):
         ("a.csv", "word,definition,pos\na,b,nuon\n", "line 2: 'nuon' is not a part of speech"),
         ("a.csv", "word,definition,freq\na,b,-1\n", "line 2: the frequency must be a number"),
         ("a.csv", "word;definition;freq\na;b;1,234\n", "line 2: the frequency 1,234 is ambiguous"),
+        ("a.csv", "word;definition;freq\na;b;1.234\n", "Write 1234 or 1.2340"),
         ("a.csv", "word,definition\na," + "b" * 40_000, "line 2: the definition is longer"),
         ("a.csv", "word,definition\n" + "a,b\n" * 1001, "line 1002: a word may have at most"),
         ("a.csv", bytes(range(256)), "text"),
@@ -202,6 +208,11 @@ def test_nothing_in_a_prolog_file_is_run(saved, tmp_path):
     [sense] = open_lexicon(saved(text, "terms.pl"))
     assert (sense.id, sense.stems) == ("halt.1", ("halt", "stop"))
     assert not mark.exists()
+
+
+def test_a_prolog_comment_ends_at_any_line_end(saved):
+    lexicon = open_lexicon(saved("b([[x]]). a([[y]]). % two\rc([[z]]).\r", "terms.pl"))
+    assert list(lexicon.lemmas()) == ["b", "a", "c"]
 
 
 def test_the_papers_entries_have_their_optimum_at_banks_tenth_sense():

@@ -25,6 +25,8 @@ class Draft:
         self.name = name
         self.language: str | None = None
         """The language that the file itself states."""
+        self.separator = ""
+        """What separates a table's cells, which hints at how its numbers are written."""
         self.notes: list[str] = []
         """What the user must be told was left out."""
         self._senses: dict[str, list[Sense]] = {}
@@ -108,7 +110,7 @@ class Draft:
             supersense=text("supersense") or None,
             domains=tuple(map(fold, items("domains"))),
             frames=grammar + items("frames"),
-            frequency=fields.frequency(text("frequency")),
+            frequency=fields.frequency(text("frequency"), self.separator),
             relations=tuple(map(_relation, items("relations"))),
         )
 

@@ -60,10 +60,11 @@ _POS = {
 }
 _OTHER_POS = re.compile(
     r"(?:prep|adp|[cs]?conj|pron|det|art|int|excl|num|part|aux|modal|abbr|acron|initial|sym"
-    r"|phr|idiom|expr|prefix|suffix|name|other|unknown|any)\w*|[cpxu]"
+    r"|phr|idiom|expr|prefix|suffix|name|other|unknown|any)\w*|[cpxu]|na"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:[ ']\d{3})+|(?:,\d{3}){2,}|(?:\.\d{3}){2,})")
-_AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_ONE_GROUP = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_NO_NUMBER = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
 
 
 @lru_cache(maxsize=256)
@@ -153,17 +154,21 @@ def part_of_speech(label: str) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
-def frequency(written: str) -> float | None:
+def frequency(written: str, separator: str = "") -> float | None:
     """Return a count or proportion, with a decimal point or comma or its digits in groups.
 
     >>> frequency("12"), frequency("0,5"), frequency("1,234,567")
     (12, 0.5, 1234567)
     """
-    if not written:
+    if written.lower() in _NO_NUMBER:
         return None
-    if _AMBIGUOUS.fullmatch(written):
-        whole, decimal = written.replace(",", ""), written.replace(",", ".")
-        raise ValueError(f"the frequency {written} is ambiguous. Write {whole} or {decimal}")
+    if group := _ONE_GROUP.fullmatch(written):
+        # Cells are separated by commas only where numbers have a decimal point.
+        whole = written.replace(group[1], "")
+        if group[1] == separator:
+            return int(whole)
+        if group[1] == "," or separator == ";":
+            raise ValueError(f"the frequency {written} is ambiguous. Write {whole} or {written}0")
     digits = re.sub(r"\D", "", written) if _GROUPED.fullmatch(written) else written
     with suppress(ValueError):
         if 0 <= (number := float(digits.replace(",", "."))) < 1e15:

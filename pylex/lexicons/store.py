@@ -2,14 +2,16 @@
 
 import marshal
 import sqlite3
+import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from pylex.errors import LexiconError
 from pylex.lexicons.languages import Language
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
 from pylex.progress import progress
@@ -49,12 +51,21 @@ def write(folder: Path, senses: Iterable[Sense], language: Language) -> None:
             concepts.extend((sense.concept, n) for n, sense in enumerate(entry, row))
             yield row, marshal.dumps([tuple(sense) for sense in entry])
 
-    with closing(sqlite3.connect(folder / FILE)) as database, database:
+    with _writing(folder / FILE) as database:
         database.executescript(_SCHEMA)
         database.executemany("INSERT INTO entries VALUES (?, ?)", entries())
         database.executemany("INSERT INTO lemmas VALUES (?, ?, ?, ?)", sorted(lemmas))
         database.executemany("INSERT INTO concepts VALUES (?, ?)", sorted(concepts))
         database.execute("INSERT INTO about VALUES (?, ?)", (language.name, len(concepts)))
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(path)) as database, database:
+            yield database
+    except sqlite3.OperationalError as error:  # The cache reports a full disk, given an OSError.
+        raise OSError(str(error)) from error
 
 
 def stemmed(sense: Sense, stems: Callable[[str], tuple[str, ...]]) -> tuple[str, ...]:
@@ -68,15 +79,16 @@ class Store:
     def __init__(self, folder: Path, name: str) -> None:
         self.folder, self.name = folder, name
         address = f"{(folder / FILE).absolute().as_uri()}?immutable=1"
-        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        try:
+            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        except sqlite3.OperationalError as error:  # as when a pickle outlives its cache
+            raise LexiconError(f"{name} is not in the cache at {folder}. Open it again.") from error
+        weakref.finalize(self, self._database.close)
         self._lock = Lock()
         self._query("PRAGMA mmap_size = 1073741824")
         self.language: str
         self.size: int
         [(self.language, self.size)] = self._query("SELECT language, size FROM about")
-
-    def __del__(self) -> None:
-        self._database.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Store, (self.folder, self.name)

@@ -1,5 +1,6 @@
 """Dictionaries in the form of the 1993 paper: Prolog facts, read as terms and never run."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,32 +13,31 @@ _PAGE = 2000
 
 def read(text: str, draft: Draft) -> None:
     """Read words' facts, and the facts that describe their senses."""
-    words: dict[str, list[dict[str, Any]]] = {}
-    for line, (name, arguments) in _facts(text):
+    lemmas: dict[str, dict[str, list[dict[str, Any]]]] = {}
+    # Prolog ends a comment only at a line feed.
+    for line, (name, arguments) in _facts(re.sub("\r\n?", "\n", text)):
         if name == "fault":
             raise draft.fault(f"line {line}", arguments[0])
         if name == "pylex_lexicon":
             draft.language = arguments[1]
-        elif name == "entry":
-            word, senses = arguments
+            continue
+        word = arguments[0]
+        entries = lemmas.setdefault(fold(word), {}).setdefault(word, [])
+        if name == "entry":
             shown = word.replace("_", " ").strip() or word
-            entries = ({"line": line, "word": shown, "stems": stems} for stems in senses)
-            words.setdefault(word, []).extend(entries)
+            entries += ({"line": line, "word": shown, "stems": stems} for stems in arguments[1])
         else:
             try:
-                _describe(words.get(arguments[0], []), line, *arguments)
+                _describe(entries, line, *arguments)
             except ValueError as error:
                 raise draft.fault(f"line {line}", error) from error
 
-    lemmas: dict[str, list[list[dict[str, Any]]]] = {}
-    while words:  # Entries are let go of as they are used, which halves the memory needed.
-        word, spelling = words.popitem()
-        lemmas.setdefault(fold(word), []).append(spelling)
-    for lemma in sorted(lemmas, key=lambda lemma: lemmas[lemma][-1][0]["line"]):
-        spellings = lemmas.pop(lemma)
-        found = [entry for spelling in reversed(spellings) for entry in spelling]
-        # The senses of spellings that fold together (set-up, set_up) keep the file's order.
-        for entry in sorted(found, key=lambda entry: entry["line"]) if spellings[1:] else found:
+    for lemma in list(lemmas):
+        spellings = lemmas.pop(lemma)  # so that entries and senses are not both held in full
+        entries = [entry for spelling in spellings.values() for entry in spelling]
+        if len(spellings) > 1:  # The senses of set-up and set_up may alternate.
+            entries.sort(key=lambda entry: entry["line"])
+        for entry in entries:
             draft.add(f"line {entry['line']}", entry)
 
 

@@ -25,6 +25,7 @@ _MAX_COLUMNS = 256
 def read_text(text: str, draft: Draft) -> None:
     """Read CSV or TSV."""
     table = read_table((line[0] for line in _LINE.finditer(text)), draft.name, _SOUGHT)
+    draft.separator = table.separator
     rows = (Row(row.line, [*map(restore, row.cells)]) for row in table.rows)
     _read(table._replace(rows=rows), "line", draft)
 
