@@ -26,6 +26,8 @@ LMF = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
 <LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">
 <Lexicon id="t" label="Test" language="es" email="" license="" version="1">
+  <LexicalEntry id="w0"><Lemma writtenForm="Asiento" partOfSpeech="n"/>
+    <Sense id="Asiento-1" synset="s1"/></LexicalEntry>
   <LexicalEntry id="w1"><Lemma writtenForm="banco" partOfSpeech="n"/>
     <Sense id="banco-1" synset="s1"><Count>7</Count></Sense>
     <Sense id="banco-2" synset="s2"/></LexicalEntry>
@@ -268,6 +270,7 @@ def test_a_wordnet_in_lmf(saved, name, pack):
     assert (lexicon.language, money.id, money.pos) == ("spanish", "banco-1", "noun")
     assert (money.examples, money.frequency) == (("Fue al banco.",), 7)
     assert (seat.definition, seat.relations) == ("banco, asiento", (("hypernym", "s3"),))
+    assert [sense.id for sense in lexicon.senses("asiento")] == ["asiento-1", "Asiento-1"]
 
 
 def test_a_wordnet_that_wn_has_installed(saved, tmp_path):

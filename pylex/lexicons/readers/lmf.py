@@ -101,10 +101,17 @@ def _read(lexicons: list[Any], draft: Draft) -> None:
             draft.add(f"sense {entry['id']!r}", entry)
 
 
+def _rank(lemma: Any) -> tuple[int, bool]:
+    """Order a word's entries as WordNet does, and a common word (turkey) before a name."""
+    order = {"n": 0, "v": 1, "a": 2, "s": 2, "r": 3}
+    return order.get(lemma["partOfSpeech"], 4), not lemma["writtenForm"].islower()
+
+
 def _entries(lexicon: Any) -> Iterator[Entry]:
     synsets = {synset["id"]: synset for synset in lexicon.get("synsets", [])}
     frames = {f.get("id"): f["subcategorizationFrame"] for f in lexicon.get("frames", [])}
     senses = [(e["lemma"], s) for e in lexicon.get("entries", []) for s in e.get("senses", [])]
+    senses.sort(key=lambda pair: _rank(pair[0]))
     concepts = {sense["id"]: sense["synset"] for _, sense in senses}
     members: dict[str, list[str]] = {}
     for lemma, sense in senses:
