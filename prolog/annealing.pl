@@ -16,6 +16,8 @@ Terms) for each allowed sense. Terms say what else the sense earns:
 
   - stem(Rule, Holder, Held), where Held is held(Holders) of chosen senses
   - cells(Word, Cells), with a cell for each sense of another word
+
+A forbidden pair costs the problem's span, which nothing can make up for.
 */
 
 %!  annealed_chain(+Problem, +Seed, -Chain, -Status) is det.
@@ -24,11 +26,12 @@ Terms) for each allowed sense. Terms say what else the sense earns:
 %   `unproven` unless there was nothing to choose.
 
 annealed_chain(Problem, Seed, Chain, Status) :-
-    (   problem_words(Problem, Words)
+    problem_span(Problem, Span),
+    (   problem_words(Problem, Span, Words)
     ->  include(ambiguous, Words, Open),
         (   Open == []
         ->  Status = optimal, maplist(current, Words, Chain0)
-        ;   Status = unproven, anneal(Words, Open, Seed, Chain0)
+        ;   Status = unproven, anneal(Words, Open, Span, Seed, Chain0)
         ),
         (   chain_score(Problem, Chain0, _) -> Chain = Chain0 ; Chain = none )
     ;   Chain = none, Status = optimal
@@ -38,11 +41,9 @@ ambiguous(word(_, Options)) :- arg(2, Options, _).
 
 current(word(option(N, _, _), _), N).
 
-problem_words(Problem, Words) :-
-    Problem = problem(Pointss, Factors),
+problem_words(problem(Pointss, Factors), Span, Words) :-
     maplist(points_word, Pointss, Words),
     Index =.. [words|Words],
-    (   memberchk(pair(_, _, _), Factors) -> problem_span(Problem, Span) ; true ),
     maplist(add_terms(Index, Span), Factors),
     maplist(start, Words).
 
@@ -124,11 +125,11 @@ worth([Term|Terms], Worth0, Worth) :-
     Worth1 is Worth0 + Gain,
     worth(Terms, Worth1, Worth).
 
-anneal(Words, Open, Seed, Chain) :-
+anneal(Words, Open, Span, Seed, Chain) :-
     Pool =.. [words|Open],
     foldl(add_options, Open, 0, Count),
     Trials is min(1000, max(50, 3 * Count)),
-    temperature(Open, Temperature),
+    temperature(Open, Span, Temperature),
     maplist(current, Words, Chain0),
     Random is 1 + (Seed * 2654435761 + 1013904223) mod 2147483646,
     rounds(36, Temperature, Trials, Pool, Words, state(Random, 0, 0-Chain0), _-Chain).
@@ -138,10 +139,11 @@ add_options(word(_, Options), Count0, Count) :-
     Count is Count0 + Size - 1.
 
 % The search starts at four times the median size of the problem's points.
-temperature(Words, Temperature) :-
+temperature(Words, Span, Temperature) :-
     findall(Size,
-            ( member(word(_, Options), Words), step(Options, Step), Step =\= 0, Size is abs(Step) ),
-            Sizes0),
+            ( member(word(_, Options), Words), step(Options, Step),
+              Step =\= 0, Step =\= -Span, Size is abs(Step)
+            ), Sizes0),
     msort([1|Sizes0], Sizes),
     length(Sizes, Count),
     Middle is Count // 2 + 1,

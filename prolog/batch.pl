@@ -56,7 +56,8 @@ pairs([-(I0, J0, Rows0)|Pairs], [pair(I, J, Rows)|Factors0], Factors) :-
     pairs(Pairs, Factors0, Factors).
 
 overlaps([], Factors, Factors).
-overlaps([-(Weight, First0, Stems)|Overlaps], [overlap(Weight, First, Stemsss)|Factors0], Factors) :-
+overlaps([-(Weight, First0, Stems)|Overlaps], [Overlap|Factors0], Factors) :-
+    Overlap = overlap(Weight, First, Stemsss),
     First is First0 + 1,
     maplist(lists, Stems, Stemsss),
     overlaps(Overlaps, Factors0, Factors).

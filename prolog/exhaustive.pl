@@ -1,6 +1,6 @@
 :- module(pylex_exhaustive, [exhaustive_solutions/4]).
 :- autoload(library(apply), [foldl/4, maplist/3]).
-:- autoload(library(lists), [member/2]).
+:- autoload(library(lists), [append/3, member/2, nth1/3]).
 :- autoload(library(solution_sequences), [limit/2]).
 :- use_module(problem).
 
@@ -22,11 +22,22 @@ exhaustive_solutions(Problem, Count, Budget, Solutions) :-
     foldl(times_length, Sensess, 1, Chains),
     (   Chains > Budget
     ->  throw(error(pylex(too_many_chains(Chains, Budget)), _))
-    ;   findall(solution(Chain, Score, optimal),
-                ( Chains > 0, maplist(member, Chain, Sensess), chain_score(Problem, Chain, Score) ),
-                All),
-        sort(2, @>=, All, Ranked),
-        findall(Solution, limit(Count, member(Solution, Ranked)), Solutions)
+    ;   Kept = kept([]),
+        forall(( Chains > 0, maplist(member, Chain, Sensess), chain_score(Problem, Chain, Score) ),
+               keep(solution(Chain, Score, optimal), Count, Kept)),
+        Kept = kept(Solutions)
+    ).
+
+% Chains arrive in order, so a newcomer goes after those that it ties with.
+keep(Solution, Count, Kept) :-
+    Kept = kept(Solutions0),
+    Solution = solution(_, Score, _),
+    (   nth1(Count, Solutions0, solution(_, Lowest, _)), Lowest >= Score
+    ->  true
+    ;   append(Solutions0, [Solution], Solutions1),
+        sort(2, @>=, Solutions1, Ranked),
+        findall(Best, limit(Count, member(Best, Ranked)), Solutions),
+        nb_setarg(1, Kept, Solutions)
     ).
 
 times_length(List, Product0, Product) :-

@@ -33,12 +33,15 @@ goal_expansion(scaled(Points, Scaled), Scaled is Points * 1024).
 %!  problem_network(+Problem, -Network) is semidet.
 %
 %   Network is network(Words, Chain, Floor, Unit). Binding the choices of
-%   Words to their first best chain binds Chain to Problem's. Chains that take no forbidden pair, and only they, reach
-%   Floor in the network, where scores differ by multiples of Unit. Fails
-%   if a word has no allowed sense.
+%   Words to their first best chain binds Chain to Problem's. Chains that
+%   take no forbidden pair, and only they, reach Floor in the network, where
+%   scores differ by multiples of Unit. Fails if a word has no allowed sense.
 
 problem_network(Problem0, network(Words, Chain0, Floor, Unit)) :-
-    (   merge_twins(Problem0, Chain0, Problem, Chain) -> true ; Problem = Problem0, Chain = Chain0 ),
+    (   merge_twins(Problem0, Chain0, Problem, Chain)
+    ->  true
+    ;   Problem = Problem0, Chain = Chain0
+    ),
     Problem = problem(Pointss, Factors),
     words(Pointss, Words0, Chain, 0, Floor0),
     Index =.. [words|Words0],
@@ -69,6 +72,7 @@ lowest([sense(_, Value, _)|Senses], Low0, Low) :-
     Low1 is min(Low0, Value),
     lowest(Senses, Low1, Low).
 
+% The greatest common divisor of all points.
 problem_unit(problem(Pointss, Factors), Unit) :-
     rows_divisor(Pointss, 0, Divisor0),
     factors_divisor(Factors, Divisor0, Divisor),
@@ -99,6 +103,7 @@ row_divisor([Cell|Cells], Divisor0, Divisor) :-
         row_divisor(Cells, Divisor1, Divisor)
     ).
 
+% Extra are the words that factors add of their own.
 add_factors([], _, [], Floor, Floor).
 add_factors([Factor|Factors0], Build, Extra0, Floor0, Floor) :-
     (   Factor = pair(I, J, Table)
@@ -116,7 +121,7 @@ add_factors([Factor|Factors0], Build, Extra0, Floor0, Floor) :-
         add_factors(Factors0, Build, Extra, Floor0, Floor)
     ).
 
-% Lift and Covers are worked out once, and only if they are needed.
+% How many factors cover each word. Like Lift, it is worked out on first need.
 covers(build(problem(Pointss, Factors), _, _, _, Covers), Covers) :-
     (   var(Covers)
     ->  zeros(Pointss, Zeros),
@@ -189,8 +194,9 @@ table_links([], _, _, _, []).
 table_links([Column|Columns], N, [Cell|Cells], Raise, Links0) :-
     Next is N + 1,
     (   Column = column(sense(N, _, _), _)
-    ->  (   Cell \== forbidden, scaled(Cell, Scaled), Points is Scaled + Raise, Points > 0
-        ->  Links0 = [Points-Column|Links]
+    ->  (   Cell \== forbidden, scaled(Cell, Scaled), Scaled + Raise > 0
+        ->  Points is Scaled + Raise,
+            Links0 = [Points-Column|Links]
         ;   Links0 = Links
         ),
         table_links(Columns, Next, Cells, Raise, Links)

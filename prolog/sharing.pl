@@ -1,5 +1,5 @@
 :- module(pylex_sharing, [add_sharing/6]).
-:- autoload(library(apply), [maplist/2, maplist/3, maplist/4]).
+:- autoload(library(apply), [maplist/2, maplist/4]).
 :- autoload(library(lists), [member/2]).
 :- autoload(library(pairs), [group_pairs_by_key/2]).
 :- use_module(bound, [add_edge/4]).

@@ -6,9 +6,9 @@
 :- reexport(problem, [chain_score/3]).
 :- reexport(stems, [explain/4]).
 :- reexport(model, [model/3]).
-:- autoload(library(apply), [foldl/5, maplist/3, maplist/4]).
+:- autoload(library(apply), [foldl/4]).
 :- autoload(library(error), [must_be/2]).
-:- autoload(library(lists), [append/3, nth1/3]).
+:- autoload(library(lists), [nth1/3, nth1/4]).
 :- autoload(library(option), [option/3]).
 :- use_module(annealing).
 :- use_module(exhaustive).
@@ -38,8 +38,8 @@ problem.pl says what a problem is.
 %     - seed(+Integer)
 %       Seeds `annealing`. The default is 0.
 %     - budget(+Count)
-%       Limits the steps of each `clpfd` search, the chains of `exhaustive`
-%       or the inferences of each `literal` search.
+%       Limits the steps of each `clpfd` search (see best_chain/4), the chains
+%       of `exhaustive` or the inferences of each `literal` search.
 %
 %   @error pylex(no_chain_found) if the search ends with neither a chain nor
 %   a proof that there is none.
@@ -122,7 +122,9 @@ departure([N|_], [Points0|Pointss], [Points|Pointss]) :-
     nth1(N, Points, forbidden, Others),
     allowed_senses(Points, [_|_]).
 departure([N|Chain], [Points0|Pointss0], [Points|Pointss]) :-
-    findall(Cell, ( nth1(M, Points0, Cell0), ( M =:= N -> Cell = Cell0 ; Cell = forbidden ) ), Points),
+    findall(Cell,
+            ( nth1(M, Points0, Cell0), ( M =:= N -> Cell = Cell0 ; Cell = forbidden ) ),
+            Points),
     departure(Chain, Pointss0, Pointss).
 
 :- multifile prolog:error_message//1.

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from pylex.bridge import Problem, solve
+from pylex.errors import PylexError
 
 
 def random_problem(rng, most_words=6):
@@ -122,3 +123,81 @@ def test_reasons_add_up_and_predict_each_change_of_sense(cases):
                 for n, gain in enumerate(word):
                     changed = list(factor_scores(problem, [*chain[:i], n, *chain[i + 1 :]]))
                     assert changed[k] - totals[k] == gain - word[chain[i]]
+
+
+def frustrated(rng, words, senses=3, spread=1):
+    """Return random tables on every pair, which leave the bound loose and need splitting."""
+    pairs = [
+        (i, j, [[rng.randint(0, spread) for _ in range(senses)] for _ in range(senses)])
+        for i, j in itertools.combinations(range(words), 2)
+    ]
+    return Problem([[0] * senses] * words, pairs)
+
+
+def test_splitting_keeps_the_optimum_and_the_tie_rule():
+    rng = random.Random(7)
+    problems = [frustrated(rng, 7, spread=rng.choice([1, 1, 50])) for _ in range(40)]
+    assert solve(problems) == solve(problems, solver="exhaustive")
+
+
+def test_a_spent_budget_gives_a_true_score_but_no_proof():
+    problem = frustrated(random.Random(2), 12)
+    [[best]] = solve([problem])
+    assert best.optimal
+    for budget in (0, 2000, 5000):
+        [[found]], [[again]] = solve([problem], budget=budget), solve([problem], budget=budget)
+        assert found == again
+        assert not found.optimal
+        assert found.score == score(problem, found.chain) <= best.score
+
+
+def test_a_long_document_has_a_budget_to_match():
+    rng = random.Random(3)
+    parts = [sentence(rng, 10) for _ in range(200)]
+    points = [word for part in parts for word in part.points]
+    overlaps = [(100, 10 * n, part.overlaps[0][2]) for n, part in enumerate(parts)]
+    [[whole]] = solve([Problem(points, overlaps=overlaps)], budget=10_000)
+    assert whole.optimal
+    assert whole.chain == [n for [solution] in solve(parts) for n in solution.chain]
+
+
+def test_no_chain_found_is_not_called_unsatisfiable():
+    differ = [[None if a == b else 0 for a in range(5)] for b in range(5)]
+    pigeons = Problem(
+        [[0] * 5] * 6, [(*pair, differ) for pair in itertools.combinations(range(6), 2)]
+    )
+    assert solve([pigeons]) == [[]]
+    for options in ({"budget": 0}, {"solver": "annealing"}, {"solver": "literal", "budget": 9}):
+        with pytest.raises(PylexError, match="ended before it found"):
+            solve([pigeons], **options)
+
+
+def test_annealing_respects_forbidden_pairs():
+    same = [[0 if a == b else None for a in range(3)] for b in range(3)]
+    [[found]] = solve([Problem([[9, 1, 0], [None, 1, 5]], [(0, 1, same)])], solver="annealing")
+    assert found.chain == [2, 2]
+
+
+def test_annealing_follows_its_seed_alone():
+    problem = frustrated(random.Random(4), 25)
+    first, again = solve([problem, problem], solver="annealing", seed=1)
+    assert first == again
+    assert first != solve([problem], solver="annealing", seed=2)[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"solver": "exhaustive"}, "would try 10,000,000,000 chains"),
+        ({"solver": "annealing", "chains": 2}, "only one chain"),
+    ],
+)
+def test_refusals_say_why(options, message):
+    with pytest.raises(PylexError, match=message):
+        solve([Problem([[0] * 10] * 10)], **options)
+
+
+def test_points_beyond_64_bits_stay_exact():
+    big = 10**30
+    [[found]] = solve([Problem([[big, 0], [0, 0]], [(0, 1, [[0, None], [0, big + 1]])])])
+    assert (found.chain, found.score) == ([1, 1], big + 1)

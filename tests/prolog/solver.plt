@@ -19,24 +19,29 @@ exact(Solver) :- member(Solver, [clpfd, exhaustive, literal]).
 
 :- begin_tests(solver).
 
-test(overlap_counts_every_pair, [forall(exact(Solver)), Found == [solution([2, 1, 2], 3, optimal)]]) :-
+test(overlap_counts_every_pair,
+     [forall(exact(Solver)), Found == [solution([2, 1, 2], 3, optimal)]]) :-
     zeros(Pointss), stems(Stemsss),
     solve(problem(Pointss, [overlap(1, 1, Stemsss)]), [solver(Solver)], Found).
 
 test(repeats_count_one_less, [forall(exact(Solver)), Found == [solution([1, 2, 1], 2, optimal)]]) :-
     zeros(Pointss), stems(Stemsss),
-    solve(problem(Pointss, [repeats(1, [[1, 1], [1, 1], [1, 1]], Stemsss)]), [solver(Solver)], Found).
+    Ones = [[1, 1], [1, 1], [1, 1]],
+    solve(problem(Pointss, [repeats(1, Ones, Stemsss)]), [solver(Solver)], Found).
 
 test(largest_weight_earns_nothing, Score == 5) :-
     zeros(Pointss), stems(Stemsss),
-    chain_score(problem(Pointss, [repeats(1, [[1, 2], [7, 1], [1, 3]], Stemsss)]), [2, 1, 2], Score).
+    Weightss = [[1, 2], [7, 1], [1, 3]],
+    chain_score(problem(Pointss, [repeats(1, Weightss, Stemsss)]), [2, 1, 2], Score).
 
-test(ties_go_to_earlier_senses, [forall(exact(Solver)), Chains == [[1, 1, 2], [1, 2, 1], [1, 2, 2]]]) :-
+test(ties_go_to_earlier_senses,
+     [forall(exact(Solver)), Chains == [[1, 1, 2], [1, 2, 1], [1, 2, 2]]]) :-
     triangle(Problem),
     solve(Problem, [solver(Solver), chains(3)], Solutions),
     maplist(arg(1), Solutions, Chains).
 
-test(no_words, [forall(( exact(Solver) ; Solver = annealing )), Found == [solution([], 0, optimal)]]) :-
+test(no_words,
+     [forall(( exact(Solver) ; Solver = annealing )), Found == [solution([], 0, optimal)]]) :-
     solve(problem([], []), [solver(Solver)], Found).
 
 test(odd_cycle_is_unsatisfiable, [forall(exact(Solver)), Found == []]) :-
@@ -47,7 +52,8 @@ test(odd_cycle_is_unsatisfiable, [forall(exact(Solver)), Found == []]) :-
 
 test(labeling_decides_what_bounding_leaves,
      [ setup(wrap_predicate(clpfd:labeling(_, Vs), spy, Labeling,
-                            ( term_variables(Vs, Open), length(Open, N), flag(open, _, N), Labeling ))),
+                            ( term_variables(Vs, Open), length(Open, N),
+                              flag(open, _, N), Labeling ))),
        cleanup(unwrap_predicate(clpfd:labeling/2, spy)),
        true(Count > 0)
      ]) :-
