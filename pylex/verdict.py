@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -47,16 +48,17 @@ class Verdict:
 
     def ranking(self, index: int) -> list[int]:
         """Return the candidates of a word, the chosen one first and then by falling score."""
-        candidates = [c for c in range(*self._first[index : index + 2]) if self.allowed[c]]
-        return sorted(candidates, key=lambda c: (c != self.chosen[index], -self.scores[c]))
+        start, stop = self._first[index : index + 2].tolist()
+        chosen, order = int(self.chosen[index]), np.argsort(-self.scores[start:stop], kind="stable")
+        return [chosen, *(c for c in (order + start).tolist() if c != chosen and self.allowed[c])]
 
     def alternatives(self, index: int) -> tuple[Alternative, ...]:
         """Return the senses that a word did not take, the runner-up first."""
         return tuple(
             Alternative(
                 self._senses[c],
-                int(self.scores[c]),
-                None if self.confidences is None else float(self.confidences[c]),
+                self.scores.item(c),
+                None if self.confidences is None else self.confidences.item(c),
                 self.why(c),
             )
             for c in self.ranking(index)[1:]
@@ -64,24 +66,31 @@ class Verdict:
 
     def reasons(self, index: int) -> tuple[Reason, ...]:
         """Return the points of a word's chosen sense, by source."""
-        return self.why(self.chosen[index])
+        return self.why(int(self.chosen[index]))
 
     def why(self, candidate: int) -> tuple[Reason, ...]:
         """Return the points of a candidate, by source."""
+        responsible = self._responsible
         return tuple(
-            Reason(source, int(points[candidate]), self._responsible(source, candidate))
+            Reason(source, earned, responsible.get((source, candidate), ()))
             for source, points in self._points.items()
-            if points[candidate]
+            if (earned := points.item(candidate))
         )
 
-    def _responsible(self, source: str, candidate: int) -> tuple[str, ...]:
-        words = dict.fromkeys(
-            self.texts[token]
-            for cues in self._cues.get(source, ())
-            for token in cues.tokens[cues.candidates == candidate]
-            if token != self._token[candidate]
-        )
-        return tuple(words)[:_MOST_CUES]
+    @cached_property
+    def _responsible(self) -> dict[tuple[str, int], tuple[str, ...]]:
+        """The words that each source names for each candidate, other than its own."""
+        found: dict[tuple[str, int], tuple[str, ...]] = {}
+        for source, listed in self._cues.items():
+            for candidates, tokens in listed:
+                other = tokens != self._token[candidates]
+                for c, token in zip(
+                    candidates[other].tolist(), tokens[other].tolist(), strict=True
+                ):
+                    words = found.get((source, c), ())
+                    if len(words) < _MOST_CUES and self.texts[token] not in words:
+                        found[source, c] = (*words, self.texts[token])
+        return found
 
     def _credit(self, source: str, candidates: Ints, points: Ints, cues: Cues) -> None:
         gained = np.bincount(candidates, points, len(self._senses)).astype(int)

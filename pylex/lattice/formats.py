@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from pylex.errors import PylexError
-from pylex.formats.table import _align, printable
+from pylex.formats.table import align, printable
 from pylex.formats.wording import percent
-from pylex.formats.writers import _reason, _word
+from pylex.formats.writers import reason_text, word_record
 from pylex.lattice.results import Choice, Transcript
 
 
@@ -37,14 +37,14 @@ def table(transcript: Transcript, *, explain: bool = False) -> str:
     """Return the text, and a line for each word that had rivals or has a sense."""
     shown = [choice for choice in transcript.choices if choice.options or choice.word]
     lines = [printable(transcript.text)]
-    for choice, line in zip(shown, _align(list(map(_row, shown)), "<><<<", indent=2), strict=True):
+    for choice, line in zip(shown, align(list(map(_row, shown)), "<><<<", indent=2), strict=True):
         lines.append(line)
         if explain:
             rows = [
-                (option.text, option.score, "; ".join(map(_reason, option.reasons)))
+                (option.text, option.score, "; ".join(map(reason_text, option.reasons)))
                 for option in choice.options
             ]
-            lines += _align(rows, "<><", indent=6)
+            lines += align(rows, "<><", indent=6)
     proof = "proved" if transcript.optimal else "not proved"
     return "\n".join([*lines, f"  score {transcript.score}, {proof} the best", ""])
 
@@ -56,7 +56,7 @@ def jsonl(transcript: Transcript, fields: Mapping[str, Any], *, explain: bool = 
         "score": transcript.score,
         "optimal": transcript.optimal,
         "choices": [_choice(choice, explain) for choice in transcript.choices],
-        "words": [_word(word, explain) for word in transcript.words],
+        "words": [word_record(word, explain) for word in transcript.words],
     }
     return json.dumps(record | ({"fields": fields} if fields else {}))
 
