@@ -57,6 +57,3 @@ def align(rows: Sequence[Sequence[str | int]], sides: str, *, indent: int) -> li
         if width := max(map(len, cells)):
             columns.append([f"{cell:{side}{width}}" for cell in cells])
     return [(" " * indent + "  ".join(row)).rstrip() for row in zip(*columns, strict=True)]
-
-
-_align = align

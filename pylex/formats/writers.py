@@ -188,6 +188,3 @@ def _plain(value: object) -> str:
 
 def _rounded(confidence: float | None) -> float | None:
     return None if confidence is None else round(confidence, 4)
-
-
-_word, _reason = word_record, reason_text
