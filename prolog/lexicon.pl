@@ -6,7 +6,7 @@
             stop_word/1,                % ?Word
             known_domain/1              % +Domain
           ]).
-:- autoload(library(apply), [maplist/3]).
+:- autoload(library(apply), [maplist/2, maplist/3]).
 :- autoload(library(error), [must_be/2]).
 :- autoload(library(lists), [append/2, list_to_set/2, member/2, nth1/3]).
 :- autoload(library(solution_sequences), [distinct/2]).
@@ -20,64 +20,72 @@ defines or imports comes first. A word that Prolog itself uses, such as
 `write` or `time`, is no predicate at all. No word is ever called here.
 */
 
-:- multifile
+:- multifile layer/2, reserved/3, described/7, inflection/4.
+:- dynamic
     layer/2,                            % Module, StopWords
     reserved/3,                         % Word, Module, Senses
     described/7,                        % Word, Module, Number, Id, Pos, Definition, Details
-    inflection/3.                       % Form, Word, Pos
+    inflection/4.                       % Form, Module, Word, Pos
 
 %!  load_lexicon(+File) is det.
 %
 %   Loads a file of facts such as bank([[bank,land,river], ...]) as a layer
 %   over any other lexicon. Unlike consult/1, it runs nothing in File.
+%
+%   @error pylex(bad_fact(File, Line, Cause)) if File is malformed.
 
 load_lexicon(File) :-
-    absolute_file_name(File, Path, [access(read), extensions(['', pl])]),
-    format(string(Source), "~q.", [pylex_facts_in(Path)]),
-    atom_concat(Path, ' (facts)', Name),
-    setup_call_cleanup(open_string(Source, In), load_files(user:Name, [stream(In)]), close(In)).
+    absolute_file_name(File, Module, [access(read), extensions(['', pl])]),
+    setup_call_cleanup(open(Module, read, In, [encoding(utf8), bom(true)]),
+                       findall(Clause, stream_clause(In, Module, Clause), Clauses),
+                       close(In)),
+    forget(Module),
+    inherit(Module),
+    maplist(assertz, [layer(Module, [])|Clauses]).
 
-% A file's first fact takes over the reading of the rest, which is several
-% times as quick as expanding every term, and still suits qcompile/1.
+forget(Module) :-
+    unload_file(Module),
+    forall(( current_predicate(Module:Word/1), own_head(Module, Word, _, Head) ),
+           retractall(Module:Head)),
+    maplist(retractall, [ layer(Module, _), reserved(_, Module, _), inflection(_, Module, _, _),
+                          described(_, Module, _, _, _, _, _)
+                        ]).
+
+inherit(Module) :-
+    set_module(Module:base(system)),
+    add_import_module(user, Module, end).
+
+% An export's first fact takes over the reading of the rest, which is quicker
+% than expanding every term, and still suits qcompile/1.
 :- multifile user:term_expansion/2.
 
-user:term_expansion(pylex_lexicon(_, _, Stops), Clauses) :-
+user:term_expansion(pylex_lexicon(_, _, Stops),
+                    [pylex_lexicon:layer(Module, Stops), (:- pylex_lexicon:inherit(Module))]) :-
     prolog_load_context(stream, In),
-    compile_facts(In, Stops, Clauses).
-user:term_expansion(pylex_facts_in(Path), Clauses) :-
-    setup_call_cleanup(open(Path, read, In, [encoding(utf8), bom(true)]),
-                       compile_facts(In, [], Clauses),
-                       close(In)).
+    prolog_load_context(source, Module),
+    forall(stream_clause(In, Module, Clause), compile_aux_clauses([Clause])).
 
-compile_facts(In, Stops, [ pylex_lexicon:layer(Module, Stops),
-                           (:- add_import_module(user, Module, end))
-                         ]) :-
-    stream_property(In, file_name(Module)),
-    compile_aux_clauses([(:- set_module(Module:base(system)))]),
+stream_clause(In, Module, Clause) :-
     repeat,
     read_fact(In, Line, Fact),
     (   Fact == end_of_file
-    ->  !
-    ;   compile_fact(Fact, Module, Line),
-        fail
+    ->  !, fail
+    ;   Fact = fault(Cause)
+    ->  throw(error(pylex(bad_fact(Module, Line, Cause)), _))
+    ;   fact_clause(Fact, Module, Clause)
     ).
 
-compile_fact(entry(Word, Senses), Module, _) =>
+fact_clause(entry(Word, Senses), Module, Clause) :-
     compound_name_arguments(Head, Word, [Senses]),
     (   sub_atom(Word, 0, 1, _, First), char_type(First, alnum),
-        \+ predicate_property(system:Head, visible),
-        \+ current_predicate(Module:Word/1)
-    ->  compile_aux_clauses([Module:Head])
-    ;   compile_aux_clauses([pylex_lexicon:reserved(Word, Module, Senses)])
+        \+ predicate_property(system:Head, visible)
+    ->  Clause = Module:Head
+    ;   Clause = pylex_lexicon:reserved(Word, Module, Senses)
     ).
-compile_fact(sense(Word, N, Id, Pos, Definition, Details), Module, _) =>
-    compile_aux_clauses([pylex_lexicon:described(Word, Module, N, Id, Pos, Definition, Details)]).
-compile_fact(inflection(Form, Word, Pos), _, _) =>
-    compile_aux_clauses([pylex_lexicon:inflection(Form, Word, Pos)]).
-compile_fact(pylex_lexicon(_, _, Stops), Module, _) =>
-    compile_aux_clauses([pylex_lexicon:layer(Module, Stops)]).
-compile_fact(fault(Cause), Module, Line) =>
-    print_message(error, format("~w, line ~d: ~w.", [Module, Line, Cause])).
+fact_clause(sense(Word, N, Id, Pos, Definition, Details), Module,
+            pylex_lexicon:described(Word, Module, N, Id, Pos, Definition, Details)).
+fact_clause(inflection(Form, Word, Pos), Module, pylex_lexicon:inflection(Form, Module, Word, Pos)).
+fact_clause(pylex_lexicon(_, _, Stops), Module, pylex_lexicon:layer(Module, Stops)).
 
 %!  senses(?Word, ?Senses) is nondet.
 %
@@ -106,11 +114,14 @@ layer_module(Module) :- distinct(Module, layer(Module, _)).
 
 fact(Module, Word, Senses) :-
     current_predicate(Module:Word/1),
-    compound_name_arguments(Head, Word, [Senses]),
-    predicate_property(Module:Head, implementation_module(Module)),
+    own_head(Module, Word, Senses, Head),
     clause(Module:Head, true).
 fact(Module, Word, Senses) :-
     reserved(Word, Module, Senses).
+
+own_head(Module, Word, Senses, Head) :-
+    compound_name_arguments(Head, Word, [Senses]),
+    predicate_property(Module:Head, implementation_module(Module)).
 
 %!  sense(?Word, ?Number, ?Id, ?Pos, ?Definition, ?Details) is nondet.
 %
@@ -151,7 +162,7 @@ word_senses(Word, Senses) :-
     spelling(Word, Name),
     findall(Sense,
             (   lemma_senses(Name, Own), member(Sense, Own)
-            ;   inflection(Name, Lemma, Pos), lemma_senses(Lemma, Inflected),
+            ;   inflection(Name, _, Lemma, Pos), lemma_senses(Lemma, Inflected),
                 Sense = sense(_, _, Pos, _, _, _), member(Sense, Inflected)
             ), Repeated),
     list_to_set(Repeated, Senses).
@@ -164,7 +175,7 @@ spelling(Word, Name) :-
     (   (   member(Name, [Given, Lower])
         ;   member(Joint, ['_', -]), atomic_list_concat(Parts, Joint, Name)
         ),
-        ( own_senses(Name, _) ; inflection(Name, _, _) )
+        ( own_senses(Name, _) ; inflection(Name, _, _, _) )
     ->  true
     ;   Name = Lower
     ).
@@ -184,3 +195,8 @@ known_domain(Domain) :-
 %   Word is on the stop list of a lexicon.
 
 stop_word(Word) :- distinct(Word, ( layer(_, Stops), member(Word, Stops) )).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(pylex(bad_fact(File, Line, Cause))) -->
+    [ '~w, line ~d: ~w.'-[File, Line, Cause] ].

@@ -139,6 +139,16 @@ def test_the_prompt_agrees_with_python_even_from_the_quick_form(tmp_path, miniat
     assert swipl(quick, goal) == expected
 
 
+def test_loading_again_replaces_a_lexicon_and_another_file_adds_to_it(tmp_path):
+    export(open_lexicon({"bank": "land", "time": "hours"}), tmp_path / "words.pl")
+    (tmp_path / "more.pl").write_text("bank([[firm]]).\n", "utf-8-sig")
+    goal = (
+        "consult(words), load_lexicon(more), load_lexicon(more), bank([_]),"
+        "senses(time, [_]), senses(bank, Senses), print(Senses)"
+    )
+    assert swipl(tmp_path / "words.pl", goal) == "[[bank,land],[firm]]"
+
+
 def test_senses_lists_ids_of_an_inflected_word(capsys):
     assert main(["senses", "Banks", "--pos", "verb"]) == 0
     assert capsys.readouterr().out.split()[:3] == ["bank%2:38:00::", "bank", "verb"]

@@ -84,6 +84,9 @@ test(an_unknown_sense_lists_the_valid_ones,
 test(an_unknown_domain, error(existence_error(domain, law))) :-
     disambiguate([bass], [domain(law)], _, _).
 
+test(a_malformed_file, error(pylex(bad_fact(_, 2, _)))) :-
+    load_text("ice([[cold]]).\nice-cream([[cold]]).").
+
 test(unbound_words, error(instantiation_error)) :- disambiguate(_, _, _).
 
 test(the_display_has_definitions_and_shared_stems) :-
