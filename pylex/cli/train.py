@@ -2,6 +2,7 @@
 
 examples:
   pylex train -o semcor.npz
+  pylex train --method contextual -o contextual.npz
   pylex train mine.data.xml mine.gold.key.txt --lexicon glossary.csv -o mine.npz
   pylex tag --weights mine.npz --lexicon glossary.csv "Push the branch."
 """
@@ -34,6 +35,8 @@ def run(args: argparse.Namespace) -> int:
 
     if args.data and not args.gold:
         raise PylexError(f"Give the key file after {args.data}.")
+    if args.encoder and args.method != "contextual":
+        raise PylexError("Only --method contextual takes an encoder.")
     output = Path(args.output or f"{args.method}.npz")
     if output.exists() and not (args.output and output.suffix == ".npz"):
         raise PylexError(f"{output} exists. Name a new file with -o, or an .npz file to replace.")
@@ -42,8 +45,13 @@ def run(args: argparse.Namespace) -> int:
     documents = corpora.read_corpus(args.data, args.gold) if args.data else []
     if args.with_semcor or not args.data:
         documents += corpora.semcor("train")
-    train(documents, options.lexicon_from(args), afresh=not (args.data or args.lexicon)).save(
-        output
-    )
-    print(f"Wrote {output}. Tag with --weights {output}", file=sys.stderr)
+    lexicon = options.lexicon_from(args)
+    if args.method == "contextual":
+        from pylex.contextual import training
+
+        model = training.train(documents, lexicon, encoder=args.encoder)
+    else:
+        model = train(documents, lexicon, afresh=not (args.data or args.lexicon))
+    model.save(output)
+    print(f"Wrote {output}. Tag with --method {args.method} --weights {output}", file=sys.stderr)
     return 0
