@@ -37,7 +37,7 @@ def _reasons(word: Word) -> list[str]:
         return ["      the only sense allowed", *align(points, "<><", indent=6)]
     rival = word.alternatives[0].sense
     heading = f"runner-up  {printable(rival.id)}  {printable(rival.definition)}"
-    rows = [("source", "chosen", "runner-up", "words"), *contest(word)]
+    rows: list[Sequence[str | int]] = [("source", "chosen", "runner-up", "words"), *contest(word)]
     return [f"      {heading}", *align(rows, "<>><", indent=6)]
 
 
