@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pylex.integrations.nltk import lesk
     from pylex.lexicons import open_lexicon
     from pylex.lexicons.sense import Sense
+    from pylex.lexicons.writers import export
     from pylex.methods import Method
     from pylex.results import Result, Sentence, Word
     from pylex.sources import Source
@@ -40,6 +41,7 @@ __all__ = [
     "Tagger",
     "Word",
     "disambiguate",
+    "export",
     "lesk",
     "open_lexicon",
 ]
@@ -51,6 +53,7 @@ _HOMES = {
     "integrations.nltk": ("lesk",),
     "lexicons": ("open_lexicon",),
     "lexicons.sense": ("Sense",),
+    "lexicons.writers": ("export",),
     "methods": ("Method",),
     "results": ("Result", "Sentence", "Word"),
     "sources": ("Source",),

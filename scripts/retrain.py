@@ -1,0 +1,24 @@
+"""Rebuild every trained file in `lexicon/`. Each step builds on the ones before it."""
+
+import subprocess
+import sys
+
+from pylex import corpora, open_lexicon
+from pylex.files import LEXICON
+from pylex.lattice import neighbours
+from pylex.lattice import training as lattice
+from pylex.text import training as text
+
+
+def main() -> None:
+    """Train the text stage, the counts for candidate words, and then both methods."""
+    text.train()
+    lattice.train(corpora.semcor("train"), open_lexicon(), neighbours.FILE)
+    # A new process reads the files that were just written.
+    for method in ("combined", "contextual"):
+        train = ("train", "--method", method, "-o", str(LEXICON / f"{method}.npz"))
+        subprocess.run([sys.executable, "-m", "pylex", *train], check=True)
+
+
+if __name__ == "__main__":
+    main()
