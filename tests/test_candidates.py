@@ -117,6 +117,21 @@ def test_a_dictionarys_frequencies_count():
     assert Tagger("chip", lexicon=lexicon).choose([list(entries)]).text == "blork"
 
 
+def test_an_encoder_is_asked_about_each_open_position(miniature, monkeypatch):
+    class Encoder(Source):
+        name = "encoder"
+
+    def word_odds(model, segment, place, words):
+        assert (segment.tokens[place - 1].text, words) == ("the", ["bank", "bass"])
+        return [-30.0, -10.0]
+
+    monkeypatch.setattr(pytest.importorskip("pylex.contextual.source"), "word_odds", word_odds)
+    tagger = Tagger("chip", lexicon=miniature, sources=[Encoder()])
+    first, second = tagger.choose(["Go", ".", "the", ["bass", "bank"]]).choices[3].options
+    assert first.text == "bass"
+    assert ("masked-word", -900, ()) in second.reasons
+
+
 def test_a_users_links_can_decide_the_word(miniature):
     class Angler(Source):
         def link(self, sense, other):

@@ -24,8 +24,6 @@ from pylex.verdict import Verdict
 if TYPE_CHECKING:
     from pylex.constraints import Constraint
 
-# Log odds for each unit of the encoder's, fitted on SemCor's development documents.
-_ENCODER = 0.8
 _SHOWN = ("recogniser", "word-frequency", "neighbours", "masked-word", "association")
 
 
@@ -60,12 +58,13 @@ def _ask_encoder(tagger: Tagger, words: Words) -> None:
     from pylex.contextual.source import word_odds
 
     segments, _ = read(words, words.guess(), tagger.reader)
-    odds = words.own["masked-word"] = np.zeros(len(words.texts))
+    odds = np.zeros(len(words.texts))
     places = ((segment, place) for segment in segments for place in range(len(segment.tokens)))
     for position, (segment, place) in enumerate(places):
         if len(own := words.spellings(position)) > 1:
             found = word_odds(tagger.model, segment, place, words.texts[own.start : own.stop])
-            odds[own] = _ENCODER * np.subtract(found, max(found))
+            odds[own] = np.subtract(found, max(found))
+    words.defer_to(odds)
 
 
 def _choices(

@@ -18,6 +18,8 @@ _RECOGNISER = 1.5
 # Log odds per unit, chosen on SemCor's development documents.
 _FREQUENCY = 0.72
 _ATTRACTION = {1: (0.52, 0.16), 2: (0.31, 0.11)}
+# An encoder's weight, and what is left of the neighbours' beside it.
+_ENCODER, _BESIDE_ENCODER = 0.45, 0.4
 
 
 class Words:
@@ -59,6 +61,13 @@ class Words:
         if 0 <= position < len(self.first) - 1:
             return range(self.first[position], self.first[position + 1])
         return range(len(self.texts), len(self.texts) + 1)
+
+    def defer_to(self, odds: Floats) -> None:
+        """Add an encoder's log odds, which already reflect frequency and much of the context."""
+        del self.own["word-frequency"]
+        self.own["neighbours"] *= _BESIDE_ENCODER
+        self.own["masked-word"] = _ENCODER * odds
+        self.pairs = *self.pairs[:2], _BESIDE_ENCODER * self.pairs[2]
 
     def guess(self) -> Ints:
         """Return each position's best spelling on this evidence alone."""
