@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
@@ -34,7 +35,7 @@ class Model:
     """Weights by method, the sources' learned arrays, and notes on how they were made."""
 
     profiles: Mapping[str, Weights] = field(default_factory=dict, compare=False)
-    """Under a method's name, and under NAME/untrained for a dictionary that it has not seen."""
+    """Under a method's name; NAME/untrained for other dictionaries; NAME/foreign without vectors."""
     arrays: cache.Arrays = field(default_factory=dict, compare=False)
     notes: Mapping[str, Any] = field(default_factory=dict, compare=False)
     fingerprint: str = field(default_factory=lambda: f"{UNSAVED}{uuid4()}")
@@ -50,8 +51,12 @@ class Model:
             return {}
         if method not in self.profiles:
             raise PylexError(f"These weights were not trained for the method {method!r}.")
-        known = self.profiles[method]
-        return known if self.knows(lexicon) else self.profiles.get(f"{method}/untrained", known)
+        names = [method]
+        if not self.knows(lexicon):
+            names += [f"{method}/untrained", f"{method}/foreign"][
+                : 1 + (lexicon.language != "english")
+            ]
+        return next(self.profiles[name] for name in reversed(names) if name in self.profiles)
 
     def save(self, path: StrPath) -> None:
         """Write the model; the same model always gives the same bytes."""
@@ -96,7 +101,7 @@ def _read(path: StrPath) -> Model:
         if header["format"] > FORMAT:
             raise PylexError(f"{path} was trained by a later pylex. Upgrade to read it.")
         fingerprint = hashlib.sha256(checksums.encode()).hexdigest()[:12]
-        arrays = _unpacked(path, fingerprint)
+        arrays = _unpacked(os.fspath(path), fingerprint)
         return Model(header["profiles"], arrays, header["notes"], fingerprint)
     except OSError as error:
         raise PylexError(f"Cannot read the weights {path}: {error.strerror}.") from error
@@ -105,7 +110,7 @@ def _read(path: StrPath) -> Model:
 
 
 @lru_cache(maxsize=8)
-def _unpacked(path: StrPath, fingerprint: str) -> cache.Arrays:
+def _unpacked(path: str, fingerprint: str) -> cache.Arrays:
     def unpack() -> cache.Arrays:
         with np.load(path) as archive:
             return {name: archive[name] for name in archive if name != "header.json"}

@@ -110,6 +110,10 @@ class Passage:
             self._shared[compute] = compute(self)
         return cast(T, self._shared[compute])
 
+    def forget(self) -> None:
+        """Free what `shared` has kept."""
+        self._shared.clear()
+
     def best(self, values: NDArray[Any]) -> NDArray[Any]:
         """Return, for each candidate, the largest value among its word's candidates."""
         return np.maximum.reduceat(values, self.first[:-1])[self.word]
@@ -117,7 +121,7 @@ class Passage:
     def softmax(self, logits: Floats) -> Floats:
         """Return each candidate's probability among its word's candidates."""
         odds = np.exp(logits - self.best(logits))
-        return odds / np.add.reduceat(odds, self.first[:-1])[self.word]
+        return np.asarray(odds / np.add.reduceat(odds, self.first[:-1])[self.word])
 
     def cells(self, words: Ints, others: Ints, among: Bools) -> tuple[Ints, Ints, Ints]:
         """Pair each word's candidates `among` these with the other's; return link, left, right."""

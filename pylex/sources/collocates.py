@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
     from pylex.model import Model
 
+BITS = 24
 _LEVELS = [learned.SENSE, learned.PARENT, learned.CLASS]
 
 
@@ -48,8 +49,10 @@ class Collocates(DictionaryCollocates):
 
 def slots(passage: Passage) -> Ints:
     """Return the slots of the weights for each level, candidate and key of its neighbourhood."""
-    levels = learned.slots(passage.shared(learned.levels).T[_LEVELS])
-    return levels[:, :, None] ^ learned.slots(passage.shared(Neighbourhood).keys)[passage.word]
+    levels = learned.slots(passage.shared(learned.levels).T[_LEVELS], BITS)
+    return (
+        levels[:, :, None] ^ learned.slots(passage.shared(Neighbourhood).keys, BITS)[passage.word]
+    )
 
 
 def _company(lexicon: Lexicon, model: Model) -> Arrays:

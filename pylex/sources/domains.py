@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pylex.cache import Arrays
-from pylex.passage import Passage
+from pylex.passage import Ints, Passage
 from pylex.sources import Cues, Finding, Pairs, Points, Source
 from pylex.sources.context import Context
 from pylex.sources.graph import Graph
@@ -69,7 +69,7 @@ def _kinds(lexicon: Lexicon) -> Arrays:
     """Return each concept's line of hypernyms, and its subject: its own, or the nearest above."""
     graph = Graph(lexicon)
     subject = np.zeros(len(graph.keys), np.uint32)
-    subjects = {}
+    subjects: dict[int, int] = {}
     for concept, sense in zip(graph.index, lexicon, strict=True):
         if sense.domains:
             subject[concept] = hashed(sense.domains[0].lower())
@@ -79,7 +79,7 @@ def _kinds(lexicon: Lexicon) -> Arrays:
     # A subject is on itself: "music" counts for the senses marked as music.
     itself = np.array([subjects.get(key, 0) for key in graph.keys.tolist()], np.uint32)
     subject = np.where(subject, subject, itself)
-    line = [np.arange(len(subject))]
+    line: list[Ints] = [np.arange(len(subject))]
     for _ in range(_GENERATIONS - 1):
         line.append(graph.parents[line[-1]])
         subject = np.where(subject, subject, subject[graph.parents])

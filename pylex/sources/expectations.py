@@ -15,7 +15,7 @@ from pylex.passage import Floats, Ints, Passage
 from pylex.sources import vectors
 from pylex.sources.context import Context
 from pylex.sources.neighbourhood import Neighbourhood
-from pylex.sources.tables import derived, find, gather
+from pylex.sources.tables import Hashes, derived, find, gather
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -40,7 +40,7 @@ def roles(passage: Passage) -> tuple[Floats, Ints]:
     return np.pad(words, ((0, 1), (0, 0))), np.hstack((beside, tied))
 
 
-def marks(passage: Passage, keys: Ints) -> Ints:
+def marks(passage: Passage, keys: Hashes) -> Ints:
     """Return the numbers among `keys` of each word's neighbourhood keys, or one past the end."""
     rows, known = find(keys, passage.shared(Neighbourhood).keys)
     return np.where(known, rows, len(keys))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # A dictionary says more, and cross-refers more, where a sense is common.
 _PROMINENCE = ("references", "derivations", "kinds", "words")
+_GLOSSARY_SIZE = 5000
 
 
 class Frequency(Source):
@@ -32,13 +33,15 @@ class Frequency(Source):
         share = log_share(passage, own, rank)
         yield Points("share", share)
         yield Points("share of few", share / (1 + total / 8))
-        yield Points("order", -np.log1p(rank))
-        yield Points("first", (rank == 0) * 1.0)
+        # A glossary's author lists senses as they come to mind, not by how common they are.
+        trust = 1 if len(passage.lexicon) > _GLOSSARY_SIZE else 0.5
+        yield Points("order", -np.log1p(rank) * trust)
+        yield Points("first", (rank == 0) * trust)
         yield Points("never counted", (own == 0) * np.log1p(total))
         yield Points("synonyms", np.log1p(synonyms) / np.sqrt(1 + own))
         yield Points("lemma", np.log1p(total))
         for feature in _PROMINENCE:
-            yield Points(feature, gather(passage, _counts, feature))
+            yield Points(feature, gather(passage, _counts, feature) * trust)
 
     def counts(self, passage: Passage) -> tuple[Floats, Floats, Ints]:
         """Return each candidate's count, its synonyms' count, and its place in the order."""

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _REACH = 30
 # What a cue is worth beside a rare word of the definition that stands in the same sentence.
 _ELSEWHERE, _INDIRECT, _RELATED = 0.5, 0.5, 3.0
-_ENOUGH = 1.3
+_ENOUGH = 1.2
 
 
 class Glossary(Source):
@@ -39,10 +39,17 @@ class Glossary(Source):
         if not len(candidates):
             return
         strength, cues = _strengths(passage, candidates, general)
+        rival = passage.best(passage.belief * ~special)
+        if vectors.usable(passage):
+            related = _relatedness(passage)
+            # Words that suit a likely general sense too are weaker evidence.
+            likely = ~special & (passage.belief > rival / 20)
+            strength += _RELATED * (related - passage.best(related * likely) / 2)[candidates]
+        else:
+            strength += _ENOUGH / 2
         lead = np.clip(strength - _ENOUGH, -1.5, 1.5)
         odds = np.zeros(len(passage))
         odds[candidates] = 2 * lead + np.sign(lead)
-        rival = passage.best(passage.belief * ~special)
         faced = candidates[rival[candidates] > 0]
         fit = np.maximum(passage.fit, -12)
         rival_fit = passage.best(np.where(passage.belief == rival, fit, -np.inf))
@@ -67,7 +74,7 @@ def _strengths(passage: Passage, candidates: Ints, general: Lexicon) -> tuple[Fl
     np.maximum.at(worth, context.owners, np.clip((rarity(general, context.terms) - 3) / 4, 0, 1.5))
     entries: dict[int, list[Sense]] = {}
     for candidate in candidates:
-        entries.setdefault(context.at[candidate], []).append(passage.senses[candidate])
+        entries.setdefault(int(context.at[candidate]), []).append(passage.senses[candidate])
     strengths, cues = np.zeros(len(candidates)), []
     for number, candidate in enumerate(candidates):
         sense, at = passage.senses[candidate], context.at[candidate]
@@ -83,24 +90,18 @@ def _strengths(passage: Passage, candidates: Ints, general: Lexicon) -> tuple[Fl
                 found[words[other]] = max(found.get(words[other], 0), share * worth[other])
                 cues.append((candidate, context.places[other]))
         strengths[number] = sum(found.values())
-    if vectors.usable(passage):
-        strengths += _RELATED * _relatedness(passage, candidates)
-    else:
-        strengths += _ENOUGH / 2
     return strengths, Cues(*np.array(cues, int).reshape(-1, 2).T)
 
 
-def _relatedness(passage: Passage, candidates: Ints) -> Floats:
+def _relatedness(passage: Passage) -> Floats:
     """Return the cosine between each candidate's vector and the rest of its sentence's."""
     context, words = passage.shared(Context), passage.shared(vectors.context_vectors)
-    around = [
-        words[
-            (context.sentence == context.sentence[at]) & (context.lemmas != context.lemmas[at])
-        ].sum(0)
-        for at in context.at[candidates]
-    ]
-    senses = passage.shared(vectors.sense_vectors)[candidates] / vectors.LENGTH
-    return np.asarray((vectors.unit(np.array(around)) * senses).sum(1))
+    lemma = np.unique(context.sentence << 32 | context.lemmas, return_inverse=True)[1]
+    sentences, lemmas = np.zeros((len(passage.segments), words.shape[1])), np.zeros(words.shape)
+    np.add.at(sentences, context.sentence, words)
+    np.add.at(lemmas, lemma, words)
+    around = vectors.unit(sentences[context.sentence] - lemmas[lemma])[context.at]
+    return np.asarray((around * passage.shared(vectors.sense_vectors)).sum(1) / vectors.LENGTH)
 
 
 @lru_cache(maxsize=1 << 14)

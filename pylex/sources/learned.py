@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
     from pylex.passage import Ints, Passage
 
-SLOTS = 1 << 24
 STEPS = 24
 """A stored weight counts this many steps to one unit of log odds."""
 
@@ -27,9 +26,9 @@ def levels(passage: Passage) -> Hashes:
     return gather(passage, _levels, "levels")
 
 
-def slots(keys: Hashes) -> Ints:
-    """Return where the keys' weights are stored."""
-    return np.asarray(keys >> 8)
+def slots(keys: Hashes, bits: int) -> Ints:
+    """Return where the keys' weights are stored in a table of 2 ** `bits` weights."""
+    return np.asarray(keys >> 32 - bits)
 
 
 def applies(passage: Passage) -> bool:

@@ -17,8 +17,10 @@ from pylex.sources.tables import gather, mixed
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
 
-_SOMEBODY, _SOMETHING = 1, 2
-_ANIMATE = {"noun.person": _SOMEBODY, "noun.group": 3, "noun.animal": 3, "noun.Tops": 3}
+BITS = 22
+_SOMEBODY, _SOMETHING, _EITHER = 1, 2, 3
+_ANIMATE = dict.fromkeys(("noun.group", "noun.animal", "noun.Tops"), _EITHER)
+_ANIMATE["noun.person"] = _SOMEBODY
 # The levels at which the senses of a head and its dependent are paired.
 _HEADS, _DEPENDENTS = np.transpose(
     [(SENSE, CLASS), (CLASS, SENSE), (CLASS, CLASS), (CONCEPT, PARENT), (PARENT, CONCEPT),
@@ -61,7 +63,9 @@ def slots(passage: Passage, kind: Ints, head: Ints, dependent: Ints) -> Ints:
     """Return the slots of the weights for pairs of candidates in a relation."""
     levels = passage.shared(learned.levels)
     kind = np.where(kind == PASSIVE, OBJECT, kind)[:, None]
-    return learned.slots(mixed(kind, levels[head][:, _HEADS], levels[dependent][:, _DEPENDENTS]))
+    return learned.slots(
+        mixed(kind, levels[head][:, _HEADS], levels[dependent][:, _DEPENDENTS]), BITS
+    )
 
 
 def _animacy(lexicon: Lexicon) -> Arrays:

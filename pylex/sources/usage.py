@@ -80,12 +80,13 @@ def _complements(passage: Passage) -> Ints:
 @lru_cache(maxsize=1 << 14)
 def _complement(following: str) -> int:
     match = _FOLLOWS.match(following)
-    return (match and match.lastindex or len(_COMPLEMENTS)) - 1
+    return ((match and match.lastindex) or len(_COMPLEMENTS)) - 1
 
 
 def _neighbours(lexicon: Lexicon, sense: Sense, lemmas: set[str]) -> tuple[list[int], list[int]]:
     """Return the words before and after the sense, or a synonym, in its examples and frames."""
-    before, after = {}, {}
+    before: dict[str, None] = {}
+    after: dict[str, None] = {}
     for example in sense.examples:
         words = ["", *_WORD.findall(example.lower()), ""]
         for place, word in enumerate(words[1:-1], 1):

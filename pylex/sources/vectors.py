@@ -65,7 +65,7 @@ def context_vectors(passage: Passage) -> Floats:
     context = passage.shared(Context)
     vectors = term_vectors(passage.model, context.terms)
     firsts = np.diff(context.owners, prepend=-1) != 0
-    summed = vectors[firsts]
+    summed: Floats = vectors[firsts]
     np.add.at(summed, context.owners[~firsts], vectors[~firsts])
     return summed
 

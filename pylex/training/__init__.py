@@ -62,9 +62,10 @@ def train(documents: Sequence[Document], lexicon: Lexicon, *, afresh: bool = Fal
         for method in (_COMBINED, _FULL)
     }
     if afresh:
-        profiles[f"{_COMBINED.name}/untrained"] = learn_weights(
-            _COMBINED.sources, _as_if_unknown(kept, lexicon)
-        )
+        unknown = as_if_unknown(kept, lexicon)
+        profiles[f"{_COMBINED.name}/untrained"] = learn_weights(_COMBINED.sources, unknown)
+        unvectored = [lesson.under(Model(fingerprint="")) for lesson in unknown[::2]]
+        profiles[f"{_COMBINED.name}/foreign"] = learn_weights(_COMBINED.sources, unvectored)
     return Model(profiles, {**start.arrays, **learn_tables(lessons)}, notes)
 
 
@@ -74,7 +75,7 @@ def _starting_weights(shipped: Model, lexicon: Lexicon) -> dict[str, Weights]:
     return {_COMBINED.name: combined, _FULL.name: shipped.profiles[_FULL.name]}
 
 
-def _as_if_unknown(lessons: Sequence[Example], lexicon: Lexicon) -> list[Example]:
+def as_if_unknown(lessons: Sequence[Example], lexicon: Lexicon) -> list[Example]:
     """Return the lessons with no trained tables: most over a bare glossary, some as they are.
 
     One set of weights then serves dictionaries with and without counts, subjects and references.

@@ -59,6 +59,7 @@ class UnseenFrequency(Frequency):
     """
 
     def counts(self, passage: Passage) -> tuple[Floats, Floats, Ints]:
+        """Return the counts less the document's own, and the order that they would give."""
         own, synonyms, rank = super().counts(passage)
         if not isinstance(passage, Example) or not passage.document.id.startswith("semcor."):
             return own, synonyms, rank
@@ -92,6 +93,13 @@ def _withheld(passage: Example) -> tuple[Floats, Floats, Floats]:
     rows = [(counted.get(s.id, 0), senses[s.id], concepts[s.concept]) for s in passage.senses]
     count, own, together = np.array(rows, float).T
     return count, own, together - own
+
+
+def each(examples: Sequence[Example], label: str) -> Iterator[Example]:
+    """Yield the examples under a progress bar, freeing each one's working arrays after it."""
+    for example in progress(examples, label):
+        yield example
+        example.forget()
 
 
 def examples(documents: Sequence[Document], lexicon: Lexicon, model: Model) -> Iterator[Example]:

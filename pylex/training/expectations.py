@@ -6,10 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from pylex.cache import Arrays
+from pylex.passage import Floats, Ints
 from pylex.progress import progress
 from pylex.sources import expectations, vectors
 from pylex.sources.neighbourhood import Neighbourhood
-from pylex.training.examples import Example
+from pylex.training.examples import Example, each
 
 _RANK, _EPOCHS, _BATCH, _RATE, _DROPOUT = 64, 3, 512, 0.045, 0.25
 _LEAST_USES = 20
@@ -17,11 +18,14 @@ _LEAST_USES = 20
 
 def learn_expectations(examples: Sequence[Example]) -> Arrays:
     """Return the maps under which each labelled word's neighbours best predict its sense."""
-    keys = np.concatenate([e.shared(Neighbourhood).keys[e.word[e.right]] for e in examples])
+    keys = np.concatenate(
+        [e.shared(Neighbourhood).keys[e.word[e.right]] for e in each(examples, "Keys")]
+    )
     keys, uses = np.unique(keys, return_counts=True)
     keys = keys[uses >= min(_LEAST_USES, uses.max())]
-    parts, vocabulary = [], []
-    for example in examples:
+    parts = []
+    vocabulary: list[Floats] = []
+    for example in each(examples, "Neighbours"):
         rivals = example.rivals(tagged=True) & (np.bincount(example.reading) > 1)[example.reading]
         taught, sizes = np.unique(example.word[rivals], return_counts=True)
         words, players = expectations.roles(example)
@@ -35,7 +39,7 @@ def learn_expectations(examples: Sequence[Example]) -> Arrays:
                 example.prior()[rivals],
             )
         )
-        vocabulary.append(words)
+        vocabulary.append(words.astype(np.float16))
     players, marks, sizes, senses, right, prior = map(np.concatenate, zip(*parts, strict=True))
     words, first = np.concatenate(vocabulary), sizes.cumsum() - sizes
 
@@ -80,6 +84,6 @@ def learn_expectations(examples: Sequence[Example]) -> Arrays:
     return {"expectations.keys": keys, **learned}
 
 
-def _bags(columns: np.ndarray, values: np.ndarray, width: int) -> csr_array:
+def _bags(columns: Ints, values: Floats, width: int) -> csr_array:
     starts = np.arange(len(columns) + 1) * columns.shape[1]
     return csr_array((values.ravel(), columns.ravel(), starts), (len(columns), width))

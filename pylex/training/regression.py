@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import fmin_l_bfgs_b
 
 from pylex.passage import Bools, Floats, Ints
 
@@ -26,7 +26,7 @@ def regress(
     starts = np.diff(groups, prepend=-1) != 0
     first, group = np.flatnonzero(starts), starts.cumsum() - 1
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
+    def loss(weights: Any) -> Any:
         logits = features @ weights.astype(np.float32) + offset
         odds = np.exp(logits - np.maximum.reduceat(logits, first)[group], dtype=float) + 1e-300
         total, wanted = np.add.reduceat(odds, first), np.add.reduceat(odds * right, first)
@@ -35,5 +35,5 @@ def regress(
         return value, features.T @ error.astype(np.float32) + penalty * weights
 
     start = np.zeros(features.shape[1])
-    options = {"maxiter": steps, "maxcor": 6}
-    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
+    weights, _, _ = fmin_l_bfgs_b(loss, start, maxiter=steps, m=6)
+    return np.asarray(weights)

@@ -9,12 +9,11 @@ from scipy.sparse import csr_array
 
 from pylex.cache import Arrays
 from pylex.passage import Bools, Floats, Ints
-from pylex.progress import progress
 from pylex.sources import collocates, learned, preferences, vectors
 from pylex.sources.context import Context
 from pylex.sources.syntax import word_arcs
 from pylex.sources.tables import hashes
-from pylex.training.examples import Example
+from pylex.training.examples import Example, each
 from pylex.training.expectations import learn_expectations
 from pylex.training.regression import regress
 from pylex.training.words import coarse
@@ -27,9 +26,11 @@ Choices = tuple[Ints, Ints, Bools, Floats]
 
 def learn_tables(examples: Sequence[Example]) -> Arrays:
     """Return the arrays that the collocates and preferences sources read."""
+    neighbours = map(_collocates, each(examples, "Collocates"))
+    arguments = map(_preferences, each(examples, "Preferences"))
     tables = {
-        "collocates.weights": _weights(map(_collocates, progress(examples, "Collocates")), 6),
-        "preferences.weights": _weights(map(_preferences, progress(examples, "Preferences")), 4),
+        "collocates.weights": _weights(neighbours, collocates.BITS, penalty=6),
+        "preferences.weights": _weights(arguments, preferences.BITS, penalty=4),
     }
     if not vectors.usable(examples[0]):
         return tables
@@ -50,15 +51,15 @@ def _preferences(example: Example) -> Choices:
     return slots, link, right[head] & right[dependent], prior[head] + prior[dependent]
 
 
-def _weights(choices: Iterable[Choices], penalty: float) -> np.ndarray:
+def _weights(choices: Iterable[Choices], bits: int, *, penalty: float) -> vectors.Bytes:
     """Learn a weight for each slot that some right option uses."""
     parts = [(slots, group + (n << 32), *rest) for n, (slots, group, *rest) in enumerate(choices)]
     slots, groups, right, prior = map(np.concatenate, zip(*parts, strict=True))
-    table = np.zeros(learned.SLOTS, np.int8)
+    table = np.zeros(1 << bits, np.int8)
     if not right.any():
         return table
     used = np.unique(slots[right])
-    columns = np.full(learned.SLOTS, -1, np.int32)
+    columns = np.full(1 << bits, -1, np.int32)
     columns[used] = np.arange(len(used))
     columns = columns[slots]
     known = columns >= 0
@@ -79,7 +80,7 @@ def _weights(choices: Iterable[Choices], penalty: float) -> np.ndarray:
 def _company(examples: Sequence[Example]) -> Arrays:
     """Return the mean vector of the words around each concept, the nearest counting most."""
     concepts, contexts = [], []
-    for example in progress(examples, "Contexts"):
+    for example in each(examples, "Contexts"):
         context, right = example.shared(Context), np.flatnonzero(example.right)
         at = context.at[right, None]
         distance = np.abs(np.arange(len(context.places)) - at).clip(1)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator
 
 from pylex.methods import make_source
 from pylex.model import POINTS
 from pylex.passage import UNMARKED, Floats
-from pylex.progress import progress
 from pylex.sources import Finding, Pairs, Points, Source, Weights
-from pylex.training.examples import Example, UnseenFrequency
+from pylex.training.examples import Example, UnseenFrequency, each
 from pylex.training.regression import regress
 
 # A part of speech may depart from the common weight of a feature, at a price.
@@ -37,11 +38,11 @@ def learn_weights(
     # The glossary source speaks in points already.
     sources = training_sources(name for name in names if name != "glossary")
     rows = _Rows(start or {})
-    for example in progress(examples, "Early evidence"):
+    for example in each(examples, "Early evidence"):
         for source in sources:
             rows.add(example, source.name, source.findings(example))
     early = rows.fit()
-    for example in progress(examples, "Late evidence"):
+    for example in each(examples, "Late evidence"):
         example.belief = example.softmax(rows.points(example, early) / POINTS)
         for source in sources:
             rows.add(example, source.name, source.late_findings(example))
@@ -59,27 +60,28 @@ class _Rows:
     def add(self, example: Example, source: str, findings: Iterable[Finding]) -> None:
         for found in findings:
             if isinstance(found, Points):
-                self.columns[example][source, found.feature] = found.values.astype(np.float32)
+                self.columns[example][source, found.feature] = found.values.astype(np.float16)
             elif isinstance(found, Pairs):
                 # A candidate is credited with what it can expect from its partner's likely senses.
                 self.paired.add((source, found.feature))
-                self.columns[example][source, found.feature] = sum(
-                    np.bincount(near, found.values * example.belief[far], len(example))
-                    for near, far in ((found.left, found.right), (found.right, found.left))
-                )
+                near, far = np.r_[found.left, found.right], np.r_[found.right, found.left]
+                expected = np.tile(found.values, 2) * example.belief[far]
+                self.columns[example][source, found.feature] = np.bincount(
+                    near, expected, len(example)
+                ).astype(np.float32)
 
     def points(self, example: Example, weights: Weights) -> Floats:
         total = np.zeros(len(example))
         for (source, feature), values in self.columns[example].items():
             weight = weights.get(source, {}).get(feature, (0,))
-            total += values * np.take(weight, example.pos, mode="clip")
+            total += values * np.array(weight, float).take(example.pos, mode="clip")
         return total
 
     def fit(self) -> Weights:
         names = list(dict.fromkeys(name for columns in self.columns.values() for name in columns))
         if not names:
             return {}
-        parts = []
+        parts: list[list[NDArray[Any]]] = []
         # Each word is a lesson twice: with its part of speech known, and with it in doubt.
         for example, columns in self.columns.items():
             nothing = np.zeros(len(example), np.float32)

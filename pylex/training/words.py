@@ -7,7 +7,7 @@ from pylex.lexicons import Lexicon
 from pylex.passage import Floats
 from pylex.progress import progress
 from pylex.sources.graph import Graph, Sparse, shares, strongest
-from pylex.sources.vectors import as_bytes, unit
+from pylex.sources.vectors import Bytes, as_bytes, unit
 
 DIMENSIONS = 256
 _TERMS_A_CONCEPT = 100
@@ -41,7 +41,7 @@ def word_vectors(lexicon: Lexicon) -> Arrays:
     }
 
 
-def coarse(vectors: Floats) -> tuple[np.ndarray, Floats]:
+def coarse(vectors: Floats) -> tuple[Bytes, Floats]:
     """Return vectors rounded to steps of one standard deviation, and factors that restore them.
 
     That costs no measurable accuracy, and compresses to about two bits a number.

@@ -1,0 +1,159 @@
+"""The default method on real WordNet, and on dictionaries that it was not trained on."""
+
+import math
+
+import numpy as np
+import pytest
+
+import pylex
+from pylex import corpora
+from pylex.evaluation import evaluate
+from pylex.files import LEXICON
+from pylex.methods import METHODS
+from pylex.sources import syntax, vectors
+from pylex.sources.context import Context
+
+GLOSSARY = LEXICON / "glossary.csv"
+
+
+def word(tagger, text, wanted):
+    return next(word for word in tagger.tag(text).words if word.text == wanted)
+
+
+@pytest.fixture(scope="module")
+def held_out():
+    return corpora.semcor("development")[:5]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "supersense"),
+    [
+        ("The pitcher threw a fast ball to the catcher.", "pitcher", "noun.person"),
+        ("She poured lemonade from the pitcher into a glass.", "pitcher", "noun.artifact"),
+        ("A crane lifted the steel beam onto the roof.", "crane", "noun.artifact"),
+        ("The crane waded through the marsh and spread its wings.", "crane", "noun.animal"),
+        ("We flew to China.", "China", "noun.location"),
+        ("She broke the china and the glasses.", "china", "noun.artifact"),
+    ],
+)
+def test_context_chooses_the_sense(default_tagger, text, wanted, supersense):
+    assert word(default_tagger, text, wanted).supersense == supersense
+
+
+def test_it_beats_the_first_sense_and_is_calibrated(default_tagger, held_out):
+    ours, baseline = evaluate([default_tagger], held_out)
+    assert ours.scores["all"].f1 > baseline.scores["all"].f1 + 2
+    assert ours.calibration_error < 0.05
+
+
+def test_reasons_name_the_words_responsible(default_tagger):
+    bank = word(default_tagger, "Reeds grow along the bank of the river.", "bank")
+    reasons = {reason.source: reason for reason in bank.reasons}
+    assert "river" in reasons["definitions"].words
+    assert sum(reason.points for reason in bank.reasons) == bank.score
+    total = bank.confidence + sum(other.confidence for other in bank.alternatives)
+    assert math.isclose(total, 1, abs_tol=0.01)
+
+
+@pytest.mark.parametrize("source", sorted(set(METHODS["combined"].sources) - {"glossary"}))
+def test_each_source_speaks_and_can_be_switched_off(default_tagger, held_out, source):
+    text = corpora.raw(held_out[0])[0][:3000]
+
+    def speakers(tagger):
+        return {reason.source for word in tagger.tag(text).words for reason in word.reasons}
+
+    assert source in speakers(default_tagger)
+    assert source not in speakers(pylex.Tagger(without=[source]))
+
+
+def test_other_occurrences_lend_their_sense(default_tagger):
+    text = "The crane waded through the marsh and spread its wings. We watched the crane."
+    with_it, without = (
+        tagger.tag(text).words[-1]
+        for tagger in (default_tagger, pylex.Tagger(without=["discourse"]))
+    )
+    assert with_it.sense == without.sense
+    assert with_it.confidence > without.confidence
+
+
+def test_the_1997_proposal_reads_nothing_that_a_corpus_taught():
+    tagger = pylex.Tagger("wilks-stevenson-full")
+    text = "The plant hired more workers and raised their pay."
+    before = tagger.tag(text)
+    words = {name: a for name, a in tagger.model.arrays.items() if name.startswith("words.")}
+    tagger.model = type(tagger.model)(arrays=words, fingerprint=tagger.model.fingerprint)
+    assert tagger.tag(text) == before
+
+
+@pytest.mark.parametrize("lexicon", [GLOSSARY, ["wordnet", GLOSSARY]])
+@pytest.mark.parametrize(
+    ("text", "wanted", "sense"),
+    [
+        ("Type the commands into a shell.", "shell", "shell/software"),
+        ("A crab crawled out of its shell.", "shell", "shell/animal"),
+        ("Thread the needle with silk thread.", "thread", "thread/sewing"),
+        ("The bug made the program crash.", "bug", "bug/software"),
+    ],
+)
+def test_a_glossary_sense_wins_in_its_context(lexicon, text, wanted, sense):
+    assert word(pylex.Tagger(lexicon=lexicon), text, wanted).sense.id == sense
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("The gun fired a shell at the enemy.", "shell"),
+        ("The pirate wore a patch over his eye.", "patch"),
+        ("I lost the thread of his argument.", "thread"),
+    ],
+)
+def test_a_glossary_sense_loses_outside_it(default_tagger, text, wanted):
+    layered = pylex.Tagger(lexicon=["wordnet", GLOSSARY])
+    assert word(layered, text, wanted).sense == word(default_tagger, text, wanted).sense
+
+
+def test_a_dictionarys_counts_outweigh_its_order():
+    senses = [
+        {"definition": "a rare thing", "frequency": 1},
+        {"definition": "a usual thing", "frequency": 90},
+    ]
+    assert pylex.disambiguate("A blick.", lexicon={"blick": senses}).words[0].sense.id == "blick.2"
+
+
+def test_another_language_is_tagged_by_shared_stems():
+    lexicon = {"banco": ["asiento largo en un parque", "empresa que guarda dinero y da préstamos"]}
+    tagger = pylex.Tagger(lexicon=lexicon, language="spanish")
+    assert word(tagger, "Pidió un préstamo de dinero al banco.", "banco").sense.id == "banco.2"
+    assert word(tagger, "Hay un banco en el parque.", "banco").sense.id == "banco.1"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "head", "dependent"),
+    [
+        ("Dogs chase the old red ball.", syntax.OBJECT, "chase", "ball"),
+        ("The dogs will often chase it.", syntax.SUBJECT, "chase", "dogs"),
+        ("The ball was thrown.", syntax.PASSIVE, "thrown", "ball"),
+        ("A heavy steel beam fell.", syntax.ADJECTIVE, "beam", "heavy"),
+        ("Owls nest under the roof.", syntax.OBLIQUE, "nest", "roof"),
+    ],
+)
+def test_patterns_find_arguments(default_tagger, text, kind, head, dependent):
+    passage = default_tagger.passage(default_tagger.reader.read(text))
+    texts = [token.text for token in passage.tokens]
+    found = [(k, texts[h], texts[d]) for k, h, d in zip(*syntax.arcs(passage), strict=True)]
+    assert (kind, head, dependent) in found
+
+
+def test_affinity_agrees_with_plain_sums(default_tagger, held_out):
+    passage = default_tagger.passage(default_tagger.reader.read(corpora.raw(held_out[1])[0][:4000]))
+    senses, words = vectors.sense_vectors(passage), vectors.context_vectors(passage)
+    nearby, _, _, whole, _ = vectors.affinity(passage, senses, "")
+    context = Context(passage)
+    for candidate in np.random.default_rng(0).choice(len(passage), 50):
+        at = context.at[candidate]
+        sims = (words @ senses[candidate]) / vectors.LENGTH * (context.lemmas != context.lemmas[at])
+        distance = np.abs(np.arange(len(words)) - at).clip(1)
+        near = (distance <= vectors.REACH) & (context.sentence == context.sentence[at])
+        assert nearby.values[candidate] == pytest.approx((sims / distance)[near].sum(), abs=1e-4)
+        expected = sims.sum() / np.linalg.norm(words.sum(0))
+        assert whole.values[candidate] == pytest.approx(expected, abs=1e-4)

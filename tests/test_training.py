@@ -1,0 +1,118 @@
+"""Training on a user's corpus, and the file that holds the weights."""
+
+import json
+import random
+import zipfile
+
+import numpy as np
+import pytest
+
+import pylex
+from pylex import corpora
+from pylex.cli import main
+from pylex.files import LEXICON
+from pylex.model import FORMAT, Model, load_model
+from pylex.training.examples import UnseenFrequency, examples
+from pylex.training.regression import regress
+
+# Nothing in the definitions tells the two senses apart: only a corpus can.
+DICTIONARY = (
+    "word,id,pos,definition\nblick,blick/a,noun,one kind\nblick,blick/b,noun,another kind\n"
+)
+CUES = {"blick/a": ["green", "wet"], "blick/b": ["loud", "angry"]}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("training")
+    chance, sentences, keys = random.Random(0), [], []
+    for number in range(160):
+        sense = chance.choice(list(CUES))
+        words = f"<wf>We</wf><wf>saw</wf><wf>a</wf><wf>{chance.choice(CUES[sense])}</wf>"
+        sentences.append(f'<sentence>{words}<instance id="t{number}">blick</instance></sentence>')
+        keys.append(f"t{number} {sense}\n")
+    (folder / "data.xml").write_text(f"<corpus><text>{''.join(sentences)}</text></corpus>")
+    (folder / "gold.txt").write_text("".join(keys))
+    (folder / "words.csv").write_text(DICTIONARY)
+    assert train(folder, "weights.npz") == 0
+    return folder
+
+
+def train(folder, output, lexicon="words.csv"):
+    arguments = [folder / "data.xml", folder / "gold.txt", "-o", folder / output]
+    return main(["train", *map(str, arguments), "--lexicon", str(folder / lexicon)])
+
+
+def test_a_corpus_teaches_what_the_dictionary_does_not(folder):
+    def senses(**options):
+        tagger = pylex.Tagger(lexicon=folder / "words.csv", **options)
+        return [tagger.tag(f"I met a {cue} blick.").words[0].sense.id for cue in ("wet", "angry")]
+
+    assert senses() == ["blick/a", "blick/a"]
+    assert senses(weights=folder / "weights.npz") == ["blick/a", "blick/b"]
+
+
+def test_training_again_gives_the_same_bytes(folder):
+    assert train(folder, "again.npz") == 0
+    assert (folder / "again.npz").read_bytes() == (folder / "weights.npz").read_bytes()
+
+
+def test_training_never_overwrites_an_input(folder, capsys):
+    before = (folder / "gold.txt").read_text()
+    assert train(folder, "gold.txt") == 1
+    assert "exists" in capsys.readouterr().err
+    assert (folder / "gold.txt").read_text() == before
+
+
+def test_labels_from_another_dictionary_are_refused(folder, capsys):
+    assert train(folder, "wrong.npz", LEXICON / "glossary.csv") == 1
+    assert "Only 0 of the corpus's labels" in capsys.readouterr().err
+
+
+def test_a_documents_own_labels_are_taken_out_of_the_counts():
+    example = next(examples(corpora.semcor("train")[:9], pylex.open_lexicon(), Model()))
+    counts, _, rank = UnseenFrequency().counts(example)
+    labels = [example.senses[c].id for c in np.flatnonzero(example.right)]
+    expected = [max(sense.frequency - labels.count(sense.id), 0) for sense in example.senses]
+    assert counts.tolist() == expected
+    order = np.lexsort((rank, example.reading))
+    assert (np.diff(counts[order])[np.diff(example.reading) == 0] <= 0).all()
+
+
+def test_regression_recovers_the_weights_behind_choices():
+    chance = np.random.default_rng(0)
+    features, truth = chance.normal(size=(12_000, 2)), np.array([1.0, -2.0])
+    utility = (features @ truth + chance.gumbel(size=len(features))).reshape(-1, 3)
+    right = (utility == utility.max(1, keepdims=True)).ravel()
+    found = regress(features, np.arange(len(right)) // 3, right, penalty=0.1, steps=50)
+    assert found == pytest.approx(truth, abs=0.15)
+
+
+def test_weights_come_back_as_saved(tmp_path):
+    model = Model({"m": {"s": {"f": [1.5]}}}, {"a": np.arange(3)}, {"note": "é"})
+    model.save(tmp_path / "w.npz")
+    loaded = load_model([tmp_path / "w.npz"])
+    assert (loaded.profiles, loaded.notes) == (model.profiles, model.notes)
+    assert loaded.arrays["a"].tolist() == [0, 1, 2]
+
+
+def test_bad_weights_are_named(tmp_path):
+    with zipfile.ZipFile(tmp_path / "later.npz", "w") as archive:
+        archive.writestr("header.json", json.dumps({"format": FORMAT + 1}))
+    (tmp_path / "text.npz").write_text("not weights")
+    np.savez(tmp_path / "pickled.npz", a=np.array([{}], object))
+    with zipfile.ZipFile(tmp_path / "pickled.npz", "a") as archive:
+        archive.writestr("header.json", json.dumps({"format": FORMAT, "profiles": {}, "notes": {}}))
+    causes = {
+        "later": "later pylex",
+        "text": "damaged",
+        "pickled": "damaged",
+        "absent": "Cannot read",
+    }
+    for name, cause in causes.items():
+        with pytest.raises(pylex.PylexError, match=cause):
+            pylex.Tagger(weights=tmp_path / f"{name}.npz")
+
+
+def test_the_shipped_weights_are_small():
+    assert (LEXICON / "combined.npz").stat().st_size < 15_000_000
