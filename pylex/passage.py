@@ -28,7 +28,7 @@ _CLASS = {name: code for code, name in enumerate(WORD_CLASSES)}
 
 
 class Passage:
-    """Consecutive sentences of one document, ready to be scored.
+    """Consecutive sentences of one document, or of several short ones, ready to be scored.
 
     Tokens, words (the tokens that take a sense) and candidates (the senses that a word could
     take) are each numbered from 0 across the passage. A word's candidates are adjacent.
@@ -43,12 +43,16 @@ class Passage:
         lexicon: Lexicon,
         model: Model,
         takes_sense: Callable[[Token], bool],
+        documents: Sequence[int] | None = None,
     ) -> None:
+        """Find the candidates; `documents` numbers each sentence's, if there are several."""
         self.segments, self.lexicon, self.model = segments, lexicon, model
         self.tokens = [token for segment in segments for token in segment.tokens]
         lengths = [len(segment.tokens) for segment in segments]
         self.sentence: Ints = np.repeat(np.arange(len(segments)), lengths)
         """Each token's sentence."""
+        self.document: Ints = np.array(documents or [0] * len(segments), int)[self.sentence]
+        """Each token's document. One document's words are never evidence for another's."""
 
         self.senses: list[Sense] = []
         """Each candidate's sense."""

@@ -64,6 +64,8 @@ class Source:
     """
 
     name = "source"
+    batches = False
+    """Whether several documents may share a passage, and get what each would get alone."""
 
     def prepare(self, model: Model) -> None:
         """Raise PylexError if the source cannot run; called when a Tagger is made."""

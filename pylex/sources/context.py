@@ -30,12 +30,24 @@ class Context:
         self.at: Ints = self.places.searchsorted(passage.token)
         """Each candidate's content word."""
         self.sentence: Ints = passage.sentence[self.places]
+        self.document: Ints = passage.document[self.places]
         self.lemmas: Hashes = passage.shared(spellings)[self.places]
         found = [_terms(passage.lexicon, tokens[place].lemma) for place in self.places.tolist()]
         self.terms: Hashes = np.array([term for word in found for term in word], np.uint32)
         """The terms of all the content words, in order."""
         self.owners: Ints = np.repeat(np.arange(len(found)), list(map(len, found)))
         """Each term's content word."""
+
+    def around(self, starts: Ints, stops: Ints, reach: int) -> tuple[Ints, Ints]:
+        """Widen runs of content words by `reach` on each side, as far as their documents go."""
+        document = self.document[starts]
+        first, last = self.document.searchsorted((document, document + 1))
+        return np.maximum(starts - reach, first), np.minimum(stops + reach, last)
+
+
+def groups(scope: Ints, keys: Ints) -> Ints:
+    """Number the distinct pairs of a scope and a key of up to 32 bits."""
+    return np.unique(scope << 32 | keys, return_inverse=True)[1]
 
 
 def spellings(passage: Passage) -> Hashes:

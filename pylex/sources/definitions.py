@@ -10,10 +10,10 @@ import numpy as np
 from pylex.cache import Arrays
 from pylex.passage import Floats, Ints, Passage
 from pylex.sources import Cues, Finding, Pairs, Points, Source, vectors
-from pylex.sources.context import Context
+from pylex.sources.context import Context, groups
 from pylex.sources.graph import Graph, shares, strongest
 from pylex.sources.syntax import tied
-from pylex.sources.tables import gather
+from pylex.sources.tables import gather, mixed
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -30,6 +30,7 @@ class Definitions(Source):
     """Weighted overlap, extended through examples, cross-references and related words."""
 
     name = "definitions"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         yield from _overlap(passage)
@@ -53,23 +54,28 @@ def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints, Ints]:
     that has it, and how many do.
     """
     context = passage.shared(Context)
-    size = len(context.places)
-    keys, term, counts = np.unique(context.terms >> 8, return_inverse=True, return_counts=True)
-    slots = np.zeros(_SLOTS + 1, np.min_scalar_type(len(keys)))
-    slots[keys & _SLOTS] = np.arange(1, len(keys) + 1)
-    signatures = gather(passage, _signatures, "terms").ravel()
-    found = slots.take(signatures >> 8 & _SLOTS)
-    hits = np.flatnonzero(found)
-    entries, which, candidates = signatures[hits], found[hits].astype(int) - 1, hits // _WIDTH
-    # The nearest occurrence is on one side or the other of where the candidate would sort.
-    occurrences = np.concatenate(([-3 * size], np.sort(term * 3 * size + context.owners), [2**62]))
+    terms, documents = context.terms >> 8, context.document[context.owners]
+    signatures = gather(passage, _signatures, "terms")
+    # A table of bits rejects most of the signatures' terms at once.
+    present = np.zeros(_SLOTS + 1, bool)
+    present[(terms ^ mixed(documents)) & _SLOTS] = True
+    salts = mixed(context.document)[context.at, None]
+    hits = np.flatnonzero(present.take((signatures >> 8 ^ salts) & _SLOTS))
+    entries, candidates = signatures.ravel()[hits], hits // _WIDTH
+    # Sorted by term and then by place, the nearest occurrence is next to where a word would go.
+    order = np.argsort(terms, kind="stable")
+    terms, owners, documents = terms[order], context.owners[order], documents[order]
     at = context.at[candidates]
-    here = which * 3 * size + at
-    after = occurrences.searchsorted(here)
-    ahead, behind = occurrences[after] - here, here - occurrences[after - 1]
-    nearest = at + np.where(ahead < behind, ahead, -behind)
-    real = (keys[which] == entries >> 8) & (context.lemmas[nearest] != context.lemmas[at])
-    return candidates[real], (entries[real] & 255) / _STEPS, nearest[real], counts[which[real]]
+    places = terms.astype(int) << 32 | owners
+    after = places.searchsorted((entries >> 8).astype(int) << 32 | at)
+    sides = np.stack((after - 1, after)) % len(places)
+    same = (terms[sides] == entries >> 8) & (documents[sides] == context.document[at])
+    distances = np.where(same, np.abs(owners[sides] - at), len(places))
+    nearest = np.where(distances[1] < distances[0], sides[1], sides[0])
+    real = same.any(0) & (context.lemmas[owners[nearest]] != context.lemmas[at])
+    term, nearest = groups(documents, terms), nearest[real]
+    weights = (entries[real] & 255) / _STEPS
+    return candidates[real], weights, owners[nearest], np.bincount(term)[term[nearest]]
 
 
 def _overlap(passage: Passage) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from pylex.passage import Passage
 from pylex.sources import Finding, Points, Source
+from pylex.sources.context import groups
 from pylex.sources.learned import CONCEPT, levels
 
 
@@ -13,16 +14,16 @@ class Discourse(Source):
     """Prefers the sense that a word's other occurrences, and its synonyms, lean to."""
 
     name = "discourse"
+    batches = True
 
     def late_findings(self, passage: Passage) -> Iterator[Finding]:
-        belief = passage.belief
-        _, sense, counts = np.unique(passage.rows, return_inverse=True, return_counts=True)
-        total, others = np.bincount(sense, belief)[sense], counts[sense] - 1
+        belief, document = passage.belief, passage.document[passage.token]
+        sense = groups(document, passage.rows)
+        total, others = np.bincount(sense, belief)[sense], np.bincount(sense)[sense] - 1
         elsewhere = np.maximum(total - belief, 0)
         yield Points("share elsewhere", elsewhere / (others + 1))
         support = np.log((elsewhere + 0.1) / (others + 1))
         yield Points("odds elsewhere", (support - passage.best(support)) * others / (others + 1))
-        concept = np.unique(passage.shared(levels)[:, CONCEPT], return_inverse=True)[1]
-        yield Points(
-            "synonyms", np.log1p(np.maximum(np.bincount(concept, belief)[concept] - total, 0))
-        )
+        concept = groups(document, passage.shared(levels)[:, CONCEPT])
+        synonyms = np.maximum(np.bincount(concept, belief)[concept] - total, 0)
+        yield Points("synonyms", np.log1p(synonyms))

@@ -10,7 +10,7 @@ import numpy as np
 from pylex.cache import Arrays
 from pylex.passage import Ints, Passage
 from pylex.sources import Cues, Finding, Pairs, Points, Source
-from pylex.sources.context import Context
+from pylex.sources.context import Context, groups
 from pylex.sources.graph import Graph
 from pylex.sources.syntax import tied
 from pylex.sources.tables import Hashes, gather, hashed
@@ -25,23 +25,21 @@ class Domains(Source):
     """Prefers senses on the subject that the other words are on, and near them in kind."""
 
     name = "domains"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        yield Points("specialist", (passage.shared(_subjects) != 0) * 1.0)
+        yield Points("specialist", passage.shared(_subjects) != 0)
 
     def late_findings(self, passage: Passage) -> Iterator[Finding]:
         subjects = passage.shared(_subjects)
         marked = np.flatnonzero(subjects)
         context = passage.shared(Context)
         at, belief = context.at[marked], passage.belief[marked]
-        subject = np.unique(subjects[marked], return_inverse=True)[1]
-        for feature, scope in (("passage", 0), ("sentence", context.sentence[at])):
-            group = np.unique(scope * len(marked) + subject, return_inverse=True)[1]
-            same_word = np.unique(group << 32 | context.lemmas[at], return_inverse=True)[1]
+        for name, scope in (("passage", context.document), ("sentence", context.sentence)):
+            group = groups(scope[at], subjects[marked])
+            same_word = groups(group, context.lemmas[at])
             others = np.bincount(group, belief)[group] - np.bincount(same_word, belief)[same_word]
-            yield Points(
-                f"subject of {feature}", np.bincount(marked, np.log1p(others), len(passage))
-            )
+            yield Points(f"subject of {name}", np.bincount(marked, np.log1p(others), len(passage)))
         # The witness for a subject is the word of the sentence that is surest to be on it.
         order = np.lexsort((-belief, group))
         witness = passage.token[marked[order[group[order].searchsorted(group)]]]
@@ -49,12 +47,8 @@ class Domains(Source):
         yield Cues(marked[apart], witness[apart])
 
         _, left, right = passage.shared(tied)
-        yield Pairs(
-            "same subject",
-            left,
-            right,
-            (subjects[left] == subjects[right]) * 1.0 * (subjects[left] != 0),
-        )
+        same = (subjects[left] == subjects[right]) & (subjects[left] != 0)
+        yield Pairs("same subject", left, right, same)
         lines = gather(passage, _kinds, "ancestors")
         meet = (lines[left, :, None] == lines[right, None, :]).reshape(-1, _GENERATIONS**2)
         nodes_between = np.add.outer(*[np.arange(_GENERATIONS)] * 2).ravel()

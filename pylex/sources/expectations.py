@@ -36,7 +36,7 @@ def roles(passage: Passage) -> tuple[Floats, Ints]:
     beside = np.clip(at + np.array([-1, 1]), 0, size - 1)
     beside[(beside == at) | (context.sentence[beside] != context.sentence[at])] = size
     tied = numbers[passage.shared(Neighbourhood).tokens[:, 2 - ROLES :]]
-    words = vectors.unit(passage.shared(vectors.context_vectors))
+    words = vectors.exact(vectors.unit(passage.shared(vectors.context_vectors)))
     return np.pad(words, ((0, 1), (0, 0))), np.hstack((beside, tied))
 
 

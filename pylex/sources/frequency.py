@@ -25,6 +25,7 @@ class Frequency(Source):
     """Prefers the senses that were counted more often, or that the dictionary lists first."""
 
     name = "frequency"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         own, synonyms, rank = self.counts(passage)

@@ -11,7 +11,7 @@ import numpy as np
 from pylex.model import POINTS
 from pylex.passage import Floats, Ints, Passage
 from pylex.sources import Cues, Finding, Points, Source, vectors
-from pylex.sources.context import Context
+from pylex.sources.context import Context, groups
 from pylex.sources.graph import rarity, terms
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class Glossary(Source):
     """
 
     name = "glossary"
+    batches = True
 
     def late_findings(self, passage: Passage) -> Iterator[Finding]:
         general, rows = _general(passage.lexicon)
@@ -76,11 +77,12 @@ def _strengths(passage: Passage, candidates: Ints, general: Lexicon) -> tuple[Fl
     for candidate in candidates:
         entries.setdefault(int(context.at[candidate]), []).append(passage.senses[candidate])
     strengths, cues = np.zeros(len(candidates)), []
+    lows, highs = context.around(context.at[candidates], context.at[candidates] + 1, _REACH)
     for number, candidate in enumerate(candidates):
         sense, at = passage.senses[candidate], context.at[candidate]
         own, said, subjects = _entry(lexicon, sense)
         found: dict[tuple[str, ...], float] = {}
-        for other in range(max(at - _REACH, 0), min(at + _REACH + 1, len(words))):
+        for other in range(lows[number], highs[number]):
             if own.issuperset(words[other]):
                 continue
             theirs = (_entry(lexicon, entry) for entry in entries.get(other, ()))
@@ -96,7 +98,7 @@ def _strengths(passage: Passage, candidates: Ints, general: Lexicon) -> tuple[Fl
 def _relatedness(passage: Passage) -> Floats:
     """Return the cosine between each candidate's vector and the rest of its sentence's."""
     context, words = passage.shared(Context), passage.shared(vectors.context_vectors)
-    lemma = np.unique(context.sentence << 32 | context.lemmas, return_inverse=True)[1]
+    lemma = groups(context.sentence, context.lemmas)
     sentences, lemmas = np.zeros((len(passage.segments), words.shape[1])), np.zeros(words.shape)
     np.add.at(sentences, context.sentence, words)
     np.add.at(lemmas, lemma, words)

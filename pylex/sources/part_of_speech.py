@@ -25,6 +25,7 @@ class PartOfSpeech(Source):
     """The tagger's odds for each reading, and capitals as the mark of a proper noun."""
 
     name = "part-of-speech"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         fit = passage.fit

@@ -32,6 +32,7 @@ class DictionaryPreferences(Source):
     """Whether a verb's frames want somebody or something as its subject and object."""
 
     name = "dictionary-preferences"
+    batches = True
 
     def late_findings(self, passage: Passage) -> Iterator[Finding]:
         kind, head, dependent = passage.shared(tied)

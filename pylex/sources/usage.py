@@ -44,6 +44,7 @@ class DictionaryCollocates(Source):
     """Neighbours seen in the dictionary's examples, and complements that its frames allow."""
 
     name = "dictionary-collocates"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         words = hashes(token.text.lower() for token in passage.tokens)

@@ -48,6 +48,11 @@ def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(lengths, 1e-9)[:, None])
 
 
+def exact(values: Floats) -> Floats:
+    """Round to 256ths, whose sums and products do not depend on the order of adding."""
+    return np.asarray(np.rint(values * 256) / 256)
+
+
 def as_bytes(vectors: Floats, length: float = LENGTH) -> Bytes:
     """Return vectors of length at most one, stretched and rounded."""
     return np.asarray(np.clip(np.rint(vectors * length), -127, 127), np.int8)
@@ -67,7 +72,7 @@ def context_vectors(passage: Passage) -> Floats:
     firsts = np.diff(context.owners, prepend=-1) != 0
     summed: Floats = vectors[firsts]
     np.add.at(summed, context.owners[~firsts], vectors[~firsts])
-    return summed
+    return exact(summed)
 
 
 def sense_vectors(passage: Passage) -> Bytes:
@@ -112,10 +117,10 @@ class _Surroundings:
         context, vectors = passage.shared(Context), passage.shared(context_vectors)
         size, numbers = len(vectors), np.arange(len(vectors))
         self.vectors = np.pad(vectors, ((REACH, REACH), (0, 0))) / np.float32(LENGTH)
-        self.band = np.clip(numbers[:, None] + np.arange(-REACH, REACH + 1), 0, size - 1)
+        self.band = (numbers[:, None] + np.arange(-REACH, REACH + 1)).clip(0, size - 1)
         # A word says nothing about its own sense, wherever it occurs.
-        self.others = (context.lemmas[self.band] != context.lemmas[:, None]).astype(np.float32)
-        self.beside = self.others * (context.sentence[self.band] == context.sentence[:, None])
+        others = context.lemmas[self.band] != context.lemmas[:, None]
+        self.beside = others & (context.sentence[self.band] == context.sentence[:, None])
         # A block is a sentence, or a part of a long one.
         within = numbers - context.sentence.searchsorted(context.sentence)
         starts = np.flatnonzero(within % _BLOCK == 0)
@@ -126,7 +131,7 @@ class _Surroundings:
         occurrences = np.sort(lemmas + numbers)
         wide, own = [], []
         for reach in (_WINDOW, size):
-            low, high = np.maximum(starts - reach, 0), np.minimum(self.edges[1:] + reach, size)
+            low, high = context.around(starts, self.edges[1:], reach)
             total = sums[high] - sums[low]
             lengths = np.maximum(np.linalg.norm(total, axis=1), 1e-6)
             wide.append(total / (lengths * LENGTH)[:, None])
@@ -144,10 +149,8 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     bounds = at.searchsorted(around.edges)
     blocks = zip(pairwise(around.edges.tolist()), pairwise(bounds.tolist()), strict=True)
     for number, ((low, high), (first, last)) in enumerate(blocks):
-        block, columns = (
-            vectors[first:last].astype(np.float32),
-            around.vectors[low : high + 2 * REACH],
-        )
+        block = vectors[first:last].astype(np.float32)
+        columns = around.vectors[low : high + 2 * REACH]
         sims[first:last, : len(columns)] = block @ columns.T
         wide[first:last] = block @ around.wide[number]
     offsets = at - np.repeat(around.edges[:-1], np.diff(bounds))
@@ -157,7 +160,7 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     band *= around.beside[at]
     best = band.argmax(1)
     closest = band[np.arange(len(at)), best]
-    yield Points(f"{name} nearby", band @ _NEARNESS)
+    yield Points(f"{name} nearby", np.einsum("ij,j->i", band, _NEARNESS))
     yield Points(f"{name} to one word", closest)
     yield Points(f"{name} in window", wide[:, 0])
     yield Points(f"{name} in passage", wide[:, 1])

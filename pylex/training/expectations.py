@@ -78,9 +78,7 @@ def learn_expectations(examples: Sequence[Example]) -> Arrays:
                 step = inputs[name].T @ slope
                 squares[name] += np.einsum("ij,ij->i", step, step)[:, None] / _RANK
                 maps[name] -= step * (_RATE / np.sqrt(squares[name]))
-    learned = {
-        f"expectations.{name}": (values * 256).round() / 256 for name, values in maps.items()
-    }
+    learned = {f"expectations.{name}": vectors.exact(values) for name, values in maps.items()}
     return {"expectations.keys": keys, **learned}
 
 
