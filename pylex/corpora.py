@@ -28,7 +28,7 @@ HELD_OUT: dict[Part, str] = {
 _SENSE_KEY = re.compile(r"(\S+)%([1-5])(:\d\d:\d\d:)(\S*?)(?:\((?:a|p|ip)\))?(:\d*)")
 _TREEBANK = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
 _TREEBANK |= {"-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_OPENS = {"``", "`", "(", "[", "{", "-LRB-", "-LSB-", "-LCB-", "$", "/"}
+_OPENS = {"`", "(", "[", "{", "-LRB-", "-LSB-", "-LCB-", "$", "/"}
 _CLOSES = re.compile(r"[.,;:!?%/)\]}]+|''?|-R[RSC]B-|(n't|'(s|d|m|ll|re|ve))( .*)?", re.IGNORECASE)
 
 
@@ -41,13 +41,13 @@ class Document(NamedTuple):
 
 
 def canonical(key: str) -> str:
-    """Return a sense key as WordNet 3.0 spells it; any other id comes back unchanged.
+    """Return a sense key as WordNet 3.0 spells it; in any other id, a space becomes `_`.
 
     >>> canonical("previous%3:00:00:preceding(a):00")
     'previous%5:00:00:preceding:00'
     """
     if not (match := _SENSE_KEY.fullmatch(key.lower())):
-        return key
+        return key.replace(" ", "_")
     lemma, kind, place, head, number = match.groups()
     return f"{lemma}%{'5' if head else kind}{place}{head}{number}"
 
@@ -209,10 +209,11 @@ def raw(document: Document) -> tuple[str, dict[str, tuple[int, int]]]:
     text, spans, gap = "", {}, ""
     for tokens in document.sentences:
         quoted = False
-        for token in tokens:
+        for place, token in enumerate(tokens, 1):
             opens, closes = token.text in _OPENS, bool(_CLOSES.fullmatch(token.text))
-            if token.text == '"':
-                opens, closes, quoted = not quoted, quoted, not quoted
+            if token.text in ('"', "``", "''"):  # The standard tests close with `` too.
+                closes = closes or quoted or place == len(tokens)
+                opens = quoted = not closes
             elif token.text == "-":  # SemCor splits "26-year", but writes a dash the same way.
                 opens = closes = text[-1:].isdigit()
             form = _TREEBANK.get(token.text, token.text.replace("_", " "))

@@ -67,6 +67,7 @@ def test_a_fault_is_named(tmp_path, fault, message):
     [
         (["He said , `` do n't . ''", "It 's $ 5 ."], "He said, \"don't.\" It's $5."),
         (['A " 26 - year " wait - no more !'], 'A "26-year" wait - no more!'),
+        (["A `` band `` said , `` Yes .", "No . ``"], 'A "band" said, "Yes. No."'),
         (["A headline", "The boys ' ice_cream -LRB- 5 % -RRB- ."], None),
     ],
 )

@@ -109,6 +109,11 @@ def test_subsets_and_the_baseline(documents):
     assert baseline.calibration_error is None
 
 
+def test_not_first_sense_is_judged_at_the_grain(documents):
+    (baseline,) = evaluate([Tagger("first-sense")], documents, grain="homograph")
+    assert "not first sense" not in baseline.scores
+
+
 def test_the_interval_is_near_the_binomial_one():
     score = statistics.summarise(np.array([[1, 1, 1]] * 600 + [[0, 1, 1]] * 400))
     assert (score.low, score.f1, score.high) == pytest.approx((57, 60, 63), abs=0.3)
@@ -140,6 +145,9 @@ def test_the_command_prints_tables_or_json(files, capsys):
     assert set(lesk["p_values"]) == {"chip", "first-sense"}
     assert baseline["scores"]["all"]["f1"] == 75
     assert "|input:gold|grain:sense" in baseline["signature"]
+    assert "errors" not in lesk
+    assert main(["evaluate", *files, "--method", "first-sense", "--json", "--errors"]) == 0
+    assert [error["id"] for error in json.loads(capsys.readouterr().out)[0]["errors"]] == ["a"]
 
 
 def test_the_command_asks_for_the_key_file(files, capsys):

@@ -52,7 +52,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method", action="append", help="repeat to compare several (default: combined)"
     )
-    parser.add_argument("--grain", choices=["sense", "supersense", "homograph"], default="sense")
+    parser.add_argument(
+        "--grain",
+        choices=["sense", "supersense", "homograph"],
+        default="sense",
+        help="what an answer must share with a gold sense (default: sense)",
+    )
     shown = parser.add_mutually_exclusive_group()
     for flag, value, text in (
         ("--raw", "raw", "give the tagger only the text, not the gold tokens, lemmas and tags"),
@@ -85,14 +90,9 @@ def run(args: argparse.Namespace) -> int:
     )
     # Nobody asks for the errors of a baseline that they did not name.
     results[len(methods) :] = [result._replace(errors=[]) for result in results[len(methods) :]]
-    if not args.json:
+    if args.json:
+        records = [result.to_dict(errors=args.errors) for result in results]
+        print(json.dumps(records, indent=2, ensure_ascii=False))
+    else:
         print(summary(results, errors=args.errors))
-        return 0
-    records = [result._asdict() for result in results]
-    for record in records:
-        record["scores"] = {name: score._asdict() for name, score in record["scores"].items()}
-        errors = record.pop("errors")
-        if args.errors:
-            record["errors"] = [mistake._asdict() for mistake in errors]
-    print(json.dumps(records, indent=2, ensure_ascii=False))
     return 0

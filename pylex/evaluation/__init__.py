@@ -24,7 +24,7 @@ Shown = Literal["gold", "lemmas", "raw"]
 """What a tagger sees: the corpus's lemmas and tags, its lemmas alone, or only its text."""
 
 BASELINE = "first-sense"
-DEVELOPMENT_SET = "semeval2007"
+DEVELOPMENT = "semeval2007"
 
 
 class Mistake(NamedTuple):
@@ -51,6 +51,13 @@ class Evaluation(NamedTuple):
     """For how many targets the lexicon lists no gold sense under the word."""
     errors: list[Mistake]
 
+    def to_dict(self, *, errors: bool = False) -> dict[str, object]:
+        """Return plain data for JSON, with the errors only if they are asked for."""
+        record = self._asdict()
+        record["scores"] = {name: score._asdict() for name, score in self.scores.items()}
+        del record["errors"]
+        return record | ({"errors": [error._asdict() for error in self.errors]} if errors else {})
+
 
 def evaluate(
     taggers: Sequence[Tagger],
@@ -71,28 +78,28 @@ def evaluate(
         taggers = [*taggers, Tagger(BASELINE, lexicon=lexicon)]
     names = [tagger.method.name for tagger in taggers]
     names = [f"{name} #{n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
-    runs = [answer(tagger, documents, shown=shown, jobs=jobs) for tagger in taggers]
+    runs = {
+        name: answer(tagger, documents, shown=shown, jobs=jobs)
+        for name, tagger in zip(names, taggers, strict=True)
+    }
     settings = f"data:{digest(documents)}|input:{shown}|grain:{grain}"
     if clusters and grain == "homograph":
         settings += f"|clusters:{digest(clusters)}"
-    settings += f"|resamples:{statistics.RESAMPLES}"
-    subsets = _subsets(scorer.targets)
-    return [
-        Evaluation(
+    subsets = _subsets(scorer)
+
+    def judge(name: str, tagger: Tagger) -> Evaluation:
+        answers, confidences = runs[name]
+        return Evaluation(
             name,
-            f"{tagger.signature}|{settings}",
+            f"{tagger.signature}|{settings}|resamples:{statistics.RESAMPLES}",
             {subset: scorer.score(answers, targets) for subset, targets in subsets.items()},
-            {
-                other: scorer.compare(answers, theirs)
-                for other, (theirs, _) in zip(names, runs, strict=True)
-                if other != name
-            },
+            {other: scorer.compare(answers, runs[other][0]) for other in names if other != name},
             _calibration_error(scorer, answers, confidences),
             len(scorer.unknown),
             list(_mistakes(scorer, answers)),
         )
-        for name, tagger, (answers, confidences) in zip(names, taggers, runs, strict=True)
-    ]
+
+    return list(map(judge, names, taggers))
 
 
 def answer(
@@ -127,19 +134,20 @@ def _answer_document(
     return [(target, word.sense.id, word.confidence) for target, word in words if target]
 
 
-def _subsets(targets: list[Target]) -> dict[str, list[Target]]:
+def _subsets(scorer: Scorer) -> dict[str, list[Target]]:
+    targets = scorer.targets
     subsets = {"all": targets}
     test_sets = dict.fromkeys(target.test_set for target in targets)
     if len(test_sets) > 1:
-        if DEVELOPMENT_SET in test_sets:
-            subsets[f"all but {DEVELOPMENT_SET}"] = [
-                target for target in targets if target.test_set != DEVELOPMENT_SET
-            ]
+        if DEVELOPMENT in test_sets:
+            subsets[f"all but {DEVELOPMENT}"] = [t for t in targets if t.test_set != DEVELOPMENT]
         for name in test_sets:
             subsets[name or "unnamed"] = [target for target in targets if target.test_set == name]
     for pos in PARTS_OF_SPEECH:
         subsets[f"{pos}s"] = [target for target in targets if target.pos == pos]
-    subsets["not first sense"] = [t for t in targets if t.peers and t.peers[0] not in t.gold]
+    subsets["not first sense"] = [
+        t for t in targets if t.peers and not scorer.right(t, t.peers[0].id)
+    ]
     return {name: chosen for name, chosen in subsets.items() if chosen}
 
 

@@ -69,12 +69,16 @@ class Scorer:
         if len(self.unknown) == len(labelled):
             raise PylexError(
                 f"No gold sense of the corpus is in the lexicon {lexicon.name}. "
-                "Give the lexicon that the corpus was labelled with."
+                "Give the lexicon that the corpus was labelled with, and write a space in a "
+                "sense's id as _."
             )
         self.targets = list(filter(self._counts, labelled))
         if not self.targets:
             need = "a supersense" if grain == "supersense" else "more than one homograph"
-            raise PylexError(f"No target has {need} in {lexicon.name}. Choose another grain.")
+            raise PylexError(
+                f"No target has {need} in {lexicon.name}. To score by {grain}, use a lexicon "
+                f"that marks {grain}s."
+            )
 
     def label(self, sense: Sense) -> Hashable:
         """Return what senses share if they are the same at this grain."""
@@ -87,7 +91,7 @@ class Scorer:
     def sense(self, token: Given, key: str) -> Sense | None:
         """Return the sense with this id, if the token can have it."""
         key = canonical(key)
-        return next((sense for sense in self._candidates(token, key) if sense.id == key), None)
+        return next((s for s in self._candidates(token, key) if canonical(s.id) == key), None)
 
     def right(self, target: Target, key: str | None) -> bool:
         """Say whether an answer matches any of the target's gold senses."""

@@ -1,5 +1,6 @@
 """Lay out figures as Markdown tables, which also read well at a terminal."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
@@ -7,14 +8,15 @@ from pylex.evaluation import Evaluation
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Return a padded table, with floats to one decimal place.
+    """Return a padded table, with floats to one decimal place, or four in a column `p`.
 
     >>> print(table(["Method", "F1"], [["chip", 41.04]]))
     | Method | F1   |
     |--------|------|
     | chip   | 41.0 |
     """
-    cells = [list(map(_cell, row)) for row in (header, *rows)]
+    places = [4 if name == "p" else 1 for name in header]
+    cells = [list(map(_cell, row, places)) for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells]
     lines.insert(1, f"|{'|'.join('-' * (width + 2) for width in widths)}|")
@@ -35,9 +37,8 @@ def summary(evaluations: Sequence[Evaluation], *, errors: bool = False) -> str:
             notes.insert(0, f"Expected calibration error: {result.calibration_error:.3f}")
         blocks += [table(header, rows), "\n".join(notes)]
     if pairs := [
-        (a.method, b.method, f"{a.scores['all'].f1 - b.scores['all'].f1:+.1f}", f"{p:.4f}")
+        (a.method, b.method, a.scores["all"].f1 - b.scores["all"].f1, a.p_values[b.method])
         for a, b in combinations(evaluations, 2)
-        for p in [a.p_values[b.method]]
     ]:
         blocks.append(table(["Method", "Against", "Difference in F1", "p"], pairs))
     if unknown := evaluations[0].unknown_gold:
@@ -52,8 +53,8 @@ def summary(evaluations: Sequence[Evaluation], *, errors: bool = False) -> str:
     return "\n\n".join(blocks)
 
 
-def _cell(value: object) -> str:
+def _cell(value: object, places: int) -> str:
     if isinstance(value, float):
-        return f"{value:,.1f}"
+        return f"{value:,.{places}f}"
     text = f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)
-    return " ".join(text.replace("|", "\\|").replace("<", "&lt;").split())
+    return " ".join(re.sub(r"<(?=\S)", "&lt;", text).replace("|", "\\|").split())
