@@ -18,7 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the options of this command."""
     add_corpus_arguments(parser, required=False)
     parser.add_argument(
-        "-o", "--output", default="replication", metavar="FOLDER", help="(default: replication)"
+        "-o",
+        "--output",
+        default="replication",
+        metavar="FOLDER",
+        help="where to write (default: replication)",
     )
     parser.add_argument(
         "--sentences", type=int, metavar="N", help="use only each document's first N: a quick look"
@@ -36,5 +40,5 @@ def run(args: argparse.Namespace) -> int:
     documents = [d._replace(sentences=d.sentences[: args.sentences]) for d in corpus_from(args)]
     clusters = read_clusters(args.clusters) if args.clusters else None
     sections = replicate(documents, lexicon_from(args), args.output, clusters=clusters)
-    print(f"{report.findings(sections)}\n\nThe report is {Path(args.output, 'report.md')}")
+    print(f"{report.verdicts(sections)}\n\nThe report is {Path(args.output, 'report.md')}")
     return 0

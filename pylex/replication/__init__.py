@@ -5,18 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pylex.corpora import Document
+from pylex.evaluation import digest
 from pylex.evaluation.scorer import Clusters
 from pylex.files import StrPath
 from pylex.lexicons import Lexicon
 from pylex.progress import progress
-from pylex.replication import chip, report, search, sense_tagging
-from pylex.replication.study import Section, Study
+from pylex.replication import chip, examples, report, search, sense_tagging
+from pylex.replication.findings import Section
+from pylex.replication.study import Study, samples
+from pylex.tagger import Tagger
 
 EXPERIMENTS = (
-    *(chip.worked_example, chip.sentences, chip.success, chip.by_senses, chip.by_length),
-    *(chip.overlap, chip.long_definitions, chip.word_classes, chip.dictionary_examples),
+    *(samples, examples.worked, examples.discussed),
+    *(chip.success, chip.by_senses, chip.by_length, chip.overlap),
+    *(chip.long_definitions, chip.word_classes, examples.from_dictionary),
     *(search.speed, search.forward_checking, search.annealing),
-    *(sense_tagging.example, sense_tagging.senses, sense_tagging.homographs),
+    *(examples.tagged, sense_tagging.senses, sense_tagging.homographs),
     *(sense_tagging.part_of_speech, sense_tagging.normalising),
 )
 
@@ -35,5 +39,6 @@ def replicate(
     study = Study(documents, lexicon, clusters)
     path = report.prepare(folder)
     sections = [experiment(study) for experiment in progress(EXPERIMENTS, "experiments")]
-    report.write(study, sections, path)
+    signature = f"{Tagger(lexicon=lexicon).signature}|data:{digest(documents)}"
+    report.write(sections, signature + (f"|clusters:{digest(clusters)}" if clusters else ""), path)
     return sections
