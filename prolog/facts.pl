@@ -1,6 +1,6 @@
 :- module(pylex_facts,
           [ read_fact/3,                % +Stream, -Line, -Fact
-            open_facts/2,               % +Text, -Alias
+            open_facts/2,               % +File, -Alias
             fact_rows/3                 % +Alias, +Count, -Rows
           ]).
 :- autoload(library(apply), [maplist/2, maplist/3]).
@@ -91,16 +91,15 @@ fault(Term, Names, Format, Arguments) :-
         Arguments = [Term, [quoted(true), max_depth(6)]]
     ).
 
-%!  open_facts(+Text, -Alias) is det.
+%!  open_facts(+File, -Alias) is det.
 %!  fact_rows(+Alias, +Count, -Rows) is det.
 %
-%   For Python: Rows has the next Count facts of Text, each with its line.
+%   For Python: Rows has the next Count facts of File, each with its line.
 %   The last is `end_of_file` or a fault. The caller closes Alias.
 
-open_facts(Text, Alias) :-
+open_facts(File, Alias) :-
     gensym(pylex_facts_, Alias),
-    open_string(Text, Stream),
-    set_stream(Stream, alias(Alias)).
+    open(File, read, _, [encoding(utf8), alias(Alias)]).
 
 fact_rows(_, 0, []) :- !.
 fact_rows(Alias, Count, Rows) :-
@@ -116,13 +115,14 @@ fact_rows(Alias, Count, Rows) :-
         )
     ).
 
-% Python sees a compound as a pair of its name and its arguments.
+% Python sees a compound as a list of None, its name and its arguments,
+% because janus never frees the items of a tuple.
 plain(Term, Plain) :-
     (   is_list(Term)
     ->  maplist(plain, Term, Plain)
     ;   compound(Term)
     ->  compound_name_arguments(Term, Name, Arguments0),
         maplist(plain, Arguments0, Arguments),
-        Plain = Name-Arguments
+        Plain = [@(none), Name|Arguments]
     ;   Plain = Term
     ).

@@ -20,11 +20,11 @@ defines or imports comes first. A word that Prolog itself uses, such as
 `write` or `time`, is no predicate at all. No word is ever called here.
 */
 
-:- multifile layer/2, reserved/3, described/7, inflection/4.
+:- multifile layer/2, reserved/3, described/4, inflection/4.
 :- dynamic
     layer/2,                            % Module, StopWords
     reserved/3,                         % Word, Module, Senses
-    described/7,                        % Word, Module, Number, Id, Pos, Definition, Details
+    described/4,                        % Word, Module, Number, Packed
     inflection/4.                       % Form, Module, Word, Pos
 
 %!  load_lexicon(+File) is det.
@@ -48,7 +48,7 @@ forget(Module) :-
     forall(( current_predicate(Module:Word/1), own_head(Module, Word, _, Head) ),
            retractall(Module:Head)),
     maplist(retractall, [ layer(Module, _), reserved(_, Module, _), inflection(_, Module, _, _),
-                          described(_, Module, _, _, _, _, _)
+                          described(_, Module, _, _)
                         ]).
 
 inherit(Module) :-
@@ -83,7 +83,9 @@ fact_clause(entry(Word, Senses), Module, Clause) :-
     ;   Clause = pylex_lexicon:reserved(Word, Module, Senses)
     ).
 fact_clause(sense(Word, N, Id, Pos, Definition, Details), Module,
-            pylex_lexicon:described(Word, Module, N, Id, Pos, Definition, Details)).
+            pylex_lexicon:described(Word, Module, N, Packed)) :-
+    % One string loads from a .qlf file much sooner than the atoms that it holds.
+    fast_term_serialized(about(Id, Pos, Definition, Details), Packed).
 fact_clause(inflection(Form, Word, Pos), Module, pylex_lexicon:inflection(Form, Module, Word, Pos)).
 fact_clause(pylex_lexicon(_, _, Stops), Module, pylex_lexicon:layer(Module, Stops)).
 
@@ -144,8 +146,8 @@ lemma_senses(Word, Senses) :-
 numbered_sense(Word, N, Module-Own-Stems0, sense(Word-N, Id, Pos, Stems, Definition, Details)) :-
     maplist(atom_string, Atoms, Stems0),
     list_to_set(Atoms, Stems),
-    (   described(Word, Module, Own, Id, Pos, Definition, Details)
-    ->  true
+    (   described(Word, Module, Own, Packed)
+    ->  fast_term_serialized(about(Id, Pos, Definition, Details), Packed)
     ;   atomic_list_concat([Word, N], '.', Id),
         atomic_list_concat(Stems, ' ', Text), atom_string(Text, Definition),
         Pos = none, Details = []
@@ -185,7 +187,8 @@ spelling(Word, Name) :-
 %   Some sense belongs to Domain.
 
 known_domain(Domain) :-
-    described(_, _, _, _, _, _, Details),
+    described(_, _, _, Packed),
+    fast_term_serialized(about(_, _, _, Details), Packed),
     memberchk(domains(Domains), Details),
     memberchk(Domain, Domains),
     !.

@@ -16,7 +16,8 @@ from pylex.lexicons.words import fold
 
 Root = tuple[str, str | None]
 
-_REMEMBERED = 1 << 15
+# An entry takes a few kilobytes, and is quick to read again.
+_ENTRIES, _FORMS = 1 << 12, 1 << 14
 
 
 class Lexicon:
@@ -39,9 +40,9 @@ class Lexicon:
         self.stop_words = self._language.stop_words
         self.stem = self._language.stem
         self.stems = self._language.stems
-        self.entry = lru_cache(_REMEMBERED)(self._entry)
-        self.roots = lru_cache(_REMEMBERED)(self._roots)
-        self.continues = lru_cache(_REMEMBERED)(self._continues)
+        self.entry = lru_cache(_ENTRIES)(self._entry)
+        self.roots = lru_cache(_FORMS)(self._roots)
+        self.continues = lru_cache(_FORMS)(self._continues)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Lexicon, (self.stores,)

@@ -85,7 +85,6 @@ class Store:
             raise LexiconError(f"{name} is not in the cache at {folder}. Open it again.") from error
         weakref.finalize(self, self._database.close)
         self._lock = Lock()
-        self._query("PRAGMA mmap_size = 1073741824")
         self.language: str
         self.size: int
         [(self.language, self.size)] = self._query("SELECT language, size FROM about")

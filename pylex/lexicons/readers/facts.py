@@ -1,6 +1,7 @@
 """Dictionaries in the form of the 1993 paper: Prolog facts, read as terms and never run."""
 
 import re
+import tempfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,8 +15,7 @@ _PAGE = 2000
 def read(text: str, draft: Draft) -> None:
     """Read words' facts, and the facts that describe their senses."""
     lemmas: dict[str, dict[str, list[dict[str, Any]]]] = {}
-    # Prolog ends a comment only at a line feed.
-    for line, (name, arguments) in _facts(re.sub("\r\n?", "\n", text)):
+    for line, (_, name, *arguments) in _facts(text):
         if name == "fault":
             raise draft.fault(f"line {line}", arguments[0])
         if name == "pylex_lexicon":
@@ -51,9 +51,9 @@ def _describe(entries: list[dict[str, Any]], line: int, *arguments: Any) -> None
     entry.update(line=line, id=id, pos=None if pos == "none" else pos, definition=definition)
     for detail in details:
         match detail:
-            case tuple(("relations", [list(links)])):
+            case [None, "relations", list(links)]:
                 entry["relations"] = list(map(_relation, links))
-            case tuple((str(name), [value])) if field := fields.named_by(name):
+            case [None, str(name), value] if field := fields.named_by(name):
                 entry[field] = value
             case _:
                 raise ValueError(f"a detail of {word!r} is not of a form such as domains([law])")
@@ -61,15 +61,19 @@ def _describe(entries: list[dict[str, Any]], line: int, *arguments: Any) -> None
 
 def _relation(link: object) -> object:
     match link:
-        case tuple((kind, [target])):
+        case [None, kind, target]:
             return f"{kind}:{target}"
     return link
 
 
-def _facts(text: str) -> Iterator[tuple[int, tuple[str, list[Any]]]]:
+def _facts(text: str) -> Iterator[tuple[int, list[Any]]]:
     from pylex import bridge
 
-    alias = bridge.call("facts", "open_facts(Text, Alias)", Text=text)["Alias"]
+    # Prolog ends a comment only at a line feed, and reads a file without holding all of it.
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+        file.write(re.sub("\r\n?", "\n", text))
+        file.flush()
+        alias = bridge.call("facts", "open_facts(File, Alias)", File=file.name)["Alias"]
     try:
         while True:
             page = bridge.call("facts", "fact_rows(Alias, Count, Rows)", Alias=alias, Count=_PAGE)
