@@ -201,6 +201,7 @@ def test_text_with_no_sense_still_comes_back(default_tagger, positions):
         ([{"a": nan}], "score nan"),
         ([{"a": 10**400}], "score 1000"),
         ([{"a": "high"}], "not a word or a word with a number"),
+        ([list("abcde")] * 4001, "over the limit"),
         ([7], "not a word"),
         ([["a", " "]], "empty"),
     ],

@@ -18,6 +18,8 @@ Scale = Literal["probability", "log"]
 
 MOST_CANDIDATES = 50
 LONGEST_WORD = 200
+LARGEST_TEXT = 100_000
+"""The work on a position grows as the square of its candidates; this limits the sum."""
 
 # The log odds against its best rival that stand for a candidate's having no chance.
 _LEAST = -30.0
@@ -42,6 +44,11 @@ def read_positions(positions: Iterable[Position], scale: Scale | None) -> list[d
             offered.append(_offered(position, scale))
         except ValueError as error:
             raise PylexError(f"Position {number} {error}.") from None
+    if sum(len(words) ** 2 for words in offered) > LARGEST_TEXT:
+        raise PylexError(
+            "This text is over the limit, which is 4,000 positions of 5 candidates, or 1,000 of "
+            "10. Give it a few sentences at a time."
+        )
     negative = any(score and score < 0 for words in offered for _, score in words)
     return [_odds(words, logs=scale == "log" or negative) for words in offered]
 
