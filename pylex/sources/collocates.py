@@ -59,9 +59,8 @@ def _company(lexicon: Lexicon, model: Model) -> Arrays:
     """Return the usual context of each concept, which it shares with its neighbours."""
     graph = Graph(lexicon)
     rows, known = find(model.arrays["company.keys"], graph.keys)
-    own = (
-        model.arrays["company.vectors"][rows[known]]
-        * model.arrays["company.weights"][rows[known], None]
-    )
-    stored, lengths = vectors.spread(graph, known, own, 0.5)
+    seen = model.arrays["company.vectors"] * model.arrays["company.weights"][:, None]
+    own = seen.astype(np.float16)[rows]
+    own[~known] = 0
+    stored, lengths = vectors.spread(graph, own, 0.5)
     return {"index": graph.index, "vectors": stored, "length": lengths}

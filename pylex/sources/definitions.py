@@ -13,7 +13,7 @@ from pylex.sources import Cues, Finding, Pairs, Points, Source, vectors
 from pylex.sources.context import Context, groups
 from pylex.sources.graph import Graph, shares, strongest
 from pylex.sources.syntax import tied
-from pylex.sources.tables import gather, mixed
+from pylex.sources.tables import blocks, gather, mixed
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -98,15 +98,15 @@ def _signatures(lexicon: Lexicon) -> Arrays:
     graph = Graph(lexicon)
     own = shares(graph.bags)
     uses = graph.bags.sum(0)
-    rarity = (uses.sum() + _LEAST_TERMS) / (uses + 10)
-    odds = shares(own + graph.neighbours @ own).multiply(rarity.astype(np.float32)).tocsr()
-    weights = (odds / 20).log1p()
-    # Of two equally telling terms, the commoner will be of use more often.
-    kept = weights.multiply(strongest(weights.multiply(rarity**-0.25), _WIDTH).sign()).tocsr()
-    kept.eliminate_zeros()
-    table = np.zeros((kept.shape[0], _WIDTH), np.uint32)
-    steps = np.minimum(kept.data * _STEPS, 255).astype(np.uint32)
-    table[np.arange(_WIDTH) < np.diff(kept.indptr)[:, None]] = (
-        graph.terms[kept.indices] >> 8 << 8 | steps
-    )
+    rarity = ((uses.sum() + _LEAST_TERMS) / (uses + 10)).astype(np.float32)
+    table = np.zeros((len(graph.keys), _WIDTH), np.uint32)
+    for rows in blocks(len(table), "Weighing definitions"):
+        odds = shares(own[rows] + graph.neighbours[rows] @ own).multiply(rarity).tocsr()
+        weights = (odds / 20).log1p()
+        # Of two equally telling terms, the commoner will be of use more often.
+        kept = weights.multiply(strongest(weights.multiply(rarity**-0.25), _WIDTH).sign()).tocsr()
+        kept.eliminate_zeros()
+        steps = np.minimum(kept.data * _STEPS, 255).astype(np.uint32)
+        filled = np.arange(_WIDTH) < np.diff(kept.indptr)[:, None]
+        table[rows][filled] = graph.terms[kept.indices] >> 8 << 8 | steps
     return {"index": graph.index, "terms": table}

@@ -15,7 +15,7 @@ from pylex.passage import Floats, Ints, Passage
 from pylex.sources import vectors
 from pylex.sources.context import Context
 from pylex.sources.neighbourhood import Neighbourhood
-from pylex.sources.tables import Hashes, derived, find, gather
+from pylex.sources.tables import Hashes, blocks, derived, find, gather
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -59,5 +59,6 @@ def agreement(passage: Passage) -> Floats:
 
 def _projected(lexicon: Lexicon, model: Model) -> Arrays:
     table = derived(lexicon, vectors.meanings, model)
-    projected = table["vectors"] @ (model.arrays["expectations.senses"] / vectors.LENGTH)
-    return {"index": table["index"], "vectors": vectors.as_bytes(projected, _STEPS)}
+    senses, projection = table["vectors"], model.arrays["expectations.senses"] / vectors.LENGTH
+    parts = [senses[rows] @ projection for rows in blocks(len(senses), "Projecting senses")]
+    return {"index": table["index"], "vectors": vectors.as_bytes(np.concatenate(parts), _STEPS)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from pylex.cache import Arrays
 from pylex.model import UNSAVED
+from pylex.progress import progress
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -22,6 +23,7 @@ Hashes = NDArray[np.uint32]
 
 # Raise this whenever a table's contents change.
 _VERSION = 2
+_BLOCK = 8192
 
 
 @lru_cache(maxsize=1 << 16)
@@ -50,13 +52,9 @@ def find(keys: Hashes, wanted: Hashes) -> tuple[Ints, NDArray[np.bool_]]:
     return places, keys[places] == wanted
 
 
-def padded(rows: Sequence[Sequence[int]], width: int) -> Hashes:
-    """Return the rows cut, or filled with 0, to one width."""
-    table = np.zeros((len(rows), width), np.uint32)
-    for number, row in enumerate(rows):
-        if row:
-            table[number, : len(row)] = row[:width]
-    return table
+def blocks(size: int, label: str) -> Iterable[slice]:
+    """Return slices that cover a table's rows, so that building it takes little memory."""
+    return progress([slice(n, n + _BLOCK) for n in range(0, size, _BLOCK)], label)
 
 
 @lru_cache(maxsize=64)

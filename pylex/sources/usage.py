@@ -12,16 +12,18 @@ import numpy as np
 from pylex.cache import Arrays
 from pylex.lexicons import Lexicon, Sense, fold
 from pylex.passage import VERB, Passage
+from pylex.progress import progress
 from pylex.sources import Cues, Finding, Points, Source
 from pylex.sources.context import shifted
 from pylex.sources.syntax import letters
-from pylex.sources.tables import gather, hashed, hashes, padded
+from pylex.sources.tables import gather, hashed, hashes
 
 if TYPE_CHECKING:
     from pylex.passage import Ints
 
 _WIDTH = 8
 _WORD = re.compile(r"[^\W_]+|[^\w\s'-]")
+_PREPOSITION = re.compile(r"(?:^|----s |\()(to|on|for|with|from|of|at|in)\b")
 _SIDES = {"before": -1, "after": 1}
 
 # What can follow a verb: as WordNet's frames put it, and in the letters of `syntax`.
@@ -84,20 +86,22 @@ def _complement(following: str) -> int:
     return ((match and match.lastindex) or len(_COMPLEMENTS)) - 1
 
 
-def _neighbours(lexicon: Lexicon, sense: Sense, lemmas: set[str]) -> tuple[list[int], list[int]]:
+def _neighbours(lexicon: Lexicon, sense: Sense, lemmas: set[str]) -> dict[str, list[str]]:
     """Return the words before and after the sense, or a synonym, in its examples and frames."""
-    before: dict[str, None] = {}
-    after: dict[str, None] = {}
+    found: dict[str, list[str]] = {side: [] for side in _SIDES}
     for example in sense.examples:
         words = ["", *_WORD.findall(example.lower()), ""]
         for place, word in enumerate(words[1:-1], 1):
-            if any(lemma in lemmas for lemma, _ in lexicon.roots(fold(word))):
-                before[words[place - 1]] = after[words[place + 1]] = None
-    for frame in sense.frames:
-        after |= dict.fromkeys(
-            re.findall(r"(?:^|----s |\()(to|on|for|with|from|of|at|in)\b", frame)
-        )
-    return [hashed(word) for word in before if word], [hashed(word) for word in after if word]
+            if not lemmas.isdisjoint(_lemmas(lexicon, word)):
+                for side, offset in _SIDES.items():
+                    found[side].append(words[place + offset])
+    found["after"] += (word for frame in sense.frames for word in _PREPOSITION.findall(frame))
+    return found
+
+
+@lru_cache(maxsize=1 << 16)
+def _lemmas(lexicon: Lexicon, word: str) -> tuple[str, ...]:
+    return tuple(lemma for lemma, _ in lexicon.roots(fold(word)))
 
 
 def _usage(lexicon: Lexicon) -> Arrays:
@@ -105,23 +109,18 @@ def _usage(lexicon: Lexicon) -> Arrays:
     for sense in lexicon:
         if sense.examples:
             synonyms.setdefault(sense.concept, set()).add(sense.lemma)
-    known: dict[tuple[str, tuple[str, ...]], tuple[list[int], list[int]]] = {}
-    rows = []
-    for sense in lexicon:
-        sides: tuple[list[int], list[int]] = [], []
+    sides = {side: np.zeros((len(lexicon), _WIDTH), np.uint32) for side in _SIDES}
+    examples, frames = np.zeros((2, len(lexicon)), np.uint8)
+    for row, sense in enumerate(progress(lexicon, "Reading examples", total=len(lexicon))):
         if sense.examples or sense.frames:
-            if (key := (sense.concept, sense.frames)) not in known:
-                known[key] = _neighbours(lexicon, sense, synonyms.get(sense.concept, set()))
-            sides = known[key]
-        own = sum(sense.lemma[:4] in example.lower() for example in sense.examples)
-        rows.append((*sides, min(own, 255), _allowed(sense.frames)))
-    before, after, examples, frames = zip(*rows, strict=True)
-    return {
-        "before": padded(before, _WIDTH),
-        "after": padded(after, _WIDTH),
-        "examples": np.array(examples, np.uint8),
-        "frames": np.array(frames, np.uint8),
-    }
+            found = _neighbours(lexicon, sense, synonyms.get(sense.concept, set()))
+            for side, words in found.items():
+                numbers = [hashed(word) for word in dict.fromkeys(words) if word][:_WIDTH]
+                sides[side][row, : len(numbers)] = numbers
+            own = sum(sense.lemma[:4] in example.lower() for example in sense.examples)
+            examples[row], frames[row] = min(own, 255), _allowed(sense.frames)
+    _lemmas.cache_clear()
+    return {**sides, "examples": examples, "frames": frames}
 
 
 @lru_cache(maxsize=1 << 12)

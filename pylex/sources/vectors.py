@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from pylex.cache import Arrays
 from pylex.sources import Cues, Finding, Points
 from pylex.sources.context import Context
 from pylex.sources.graph import Graph
-from pylex.sources.tables import Hashes, find, gather
+from pylex.sources.tables import Hashes, blocks, find, gather
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -84,30 +84,29 @@ def meanings(lexicon: Lexicon, model: Model) -> Arrays:
     """Return the table of each concept's vector, and of how like the average concept's it is."""
     graph = Graph(lexicon)
     known = find(model.arrays["words.keys"], graph.terms)[1]
-    own = unit(graph.bags[:, known] @ term_vectors(model, graph.terms[known]))
-    stored, _ = spread(graph, slice(None), own, 1)
-    typical = [part @ model.arrays["words.centre"] / LENGTH for part in np.array_split(stored, 16)]
-    return {"index": graph.index, "vectors": stored, "typical": np.concatenate(typical)}
+    bags, words = graph.bags[:, known], term_vectors(model, graph.terms[known])
+    own = np.empty((len(graph.keys), words.shape[1]), np.float16)
+    for rows in blocks(len(own), "Placing senses"):
+        own[rows] = unit(bags[rows] @ words)
+    stored, _ = spread(graph, own, 1)
+    typical = np.einsum("ij,j->i", stored, model.arrays["words.centre"] / LENGTH)
+    return {"index": graph.index, "vectors": stored, "typical": typical}
 
 
-def spread(graph: Graph, holders: Any, own: Floats, far: float) -> tuple[Bytes, Floats]:
-    """Add to each concept's own vector its neighbours' mean, and `far` of theirs.
+def spread(graph: Graph, own: Floats, far: float) -> tuple[Bytes, Floats]:
+    """Add to each concept's vector, in place, its neighbours' mean and `far` of theirs.
 
-    Returns the directions and the lengths. Only the concepts that `holders` selects have vectors.
+    Returns the directions and the lengths.
     """
-    size = len(graph.keys)
-    # Half precision, and a few dimensions at a time, keep a large dictionary's memory small.
-    summed = np.empty((size, own.shape[1]), np.float16)
-    for part in np.split(np.arange(own.shape[1]), 8):
-        values = np.zeros((size, len(part)), np.float32)
-        values[holders] = own[:, part[0] : part[-1] + 1]
-        near = graph.neighbours @ values
-        summed[:, part[0] : part[-1] + 1] = values + near + far * (graph.neighbours @ near)
-    stored, lengths = [], []
-    for rows in np.array_split(summed, 16):
-        lengths.append(np.linalg.norm(rows.astype(np.float32), axis=1))
-        stored.append(as_bytes(unit(rows.astype(np.float32))))
-    return np.concatenate(stored), np.concatenate(lengths)
+    # A few dimensions at a time keep a large dictionary's memory small.
+    for part in np.hsplit(own, 8):
+        near = graph.neighbours @ part.astype(np.float32)
+        part[:] = part + near + far * (graph.neighbours @ near)
+    stored, lengths = np.empty(own.shape, np.int8), np.empty(len(own), np.float32)
+    for rows in blocks(len(own), "Relating senses"):
+        summed = own[rows].astype(np.float32)
+        stored[rows], lengths[rows] = as_bytes(unit(summed)), np.linalg.norm(summed, axis=1)
+    return stored, lengths
 
 
 class _Surroundings:
