@@ -18,6 +18,7 @@ class SharedStems(Source):
     """The 1993 score: a point for each stem that two definitions share, over all pairs."""
 
     name = "overlap"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         yield Overlap([sense.stems for sense in passage.senses])
@@ -27,6 +28,7 @@ class Repeats(Source):
     """Cowie, Guthrie and Guthrie's score: a stem or subject code in n senses counts n - 1."""
 
     name = "repeats"
+    batches = True
 
     def __init__(self, *, domains: bool = True) -> None:
         self._domains = domains
@@ -43,6 +45,7 @@ class NormalisedRepeats(Source):
     """The 1997 score: each repeat counts as its share of the definition that it came from."""
 
     name = "normalised-repeats"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         stems = _definitions(passage)
@@ -53,6 +56,7 @@ class Lesk(Source):
     """Lesk's score: each sense against all the definitions of each other word."""
 
     name = "lesk"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         definitions, values = _definitions(passage), np.zeros(len(passage))
@@ -77,6 +81,7 @@ class TagFilter(Source):
     """Rules out the senses whose part of speech is not the tagger's, unless that leaves none."""
 
     name = "tag-filter"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         fits = (passage.pos == passage.classes[passage.token]) | (passage.pos == UNMARKED)
@@ -87,6 +92,7 @@ class LikeliestReading(Source):
     """Rules out all but the likeliest lemma and part of speech, which leaves its first sense."""
 
     name = "likeliest-reading"
+    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         yield Points("fits", np.where(passage.fit == passage.best(passage.fit), 0, -np.inf))
