@@ -2,7 +2,9 @@
 
 import codecs
 import errno
+import math
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -21,7 +23,9 @@ PROLOG = _ROOT / "prolog"
 LEXICON = _ROOT / "lexicon"
 
 MAX_BYTES = 1 << 30
-_BLOCK = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Nearly any bytes pass for Windows-1252: these are UTF-8's accents and quotes, or another alphabet.
+_NOT_WESTERN = re.compile(rb"[\xc2\xc3][\xa1-\xbf]|\xe2\x80|\xef\xbb\xbf|[\xc0-\xff]{4}")
 
 
 def decode(data: bytes, name: StrPath) -> str:
@@ -37,12 +41,11 @@ def decode(data: bytes, name: StrPath) -> str:
 
 def decode_blocks(blocks: Iterable[bytes], name: StrPath) -> Iterator[str]:
     """Yield the text of a stream, as `decode` would. A block may end inside a character."""
-    decoder = None
-    line = 1
+    decoder, line = None, 1
     for block, following in pairwise(chain(filter(None, blocks), [b""])):
         # ASCII reads the same in UTF-8 and Windows-1252, so it leaves the choice open.
         if decoder is None and not block.isascii():
-            decoder = codecs.getincrementaldecoder(_encoding(block + following, name))()
+            decoder = codecs.getincrementaldecoder(_encoding(block, following, name))()
         try:
             text = decoder.decode(block, not following) if decoder else block.decode()
         except UnicodeDecodeError as error:
@@ -58,20 +61,22 @@ def decode_blocks(blocks: Iterable[bytes], name: StrPath) -> Iterator[str]:
         yield text
 
 
-def _encoding(sample: bytes, name: StrPath) -> str:
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # A stray byte must not turn a UTF-8 file into Windows-1252, garbling all its other accents.
-    text = sample.decode(errors="ignore")
-    stray = len(sample) - len(text.encode())
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    if stray <= beyond_ascii:
-        return "utf-8-sig"
+def _encoding(block: bytes, following: bytes, name: StrPath) -> str:
     from charset_normalizer import from_bytes
 
-    if not from_bytes(sample, cp_isolation=["cp1252"]):
-        raise PylexError(f"{name} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8.")
-    return "cp1252"
+    # The sample must end where a character does, in UTF-8 and UTF-16 alike.
+    ends = (end for end in range(len(block) % 2, len(following), 2) if following[end] < 0x80)
+    sample = block + following[: next(ends, None)]
+    fitting = from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # The library's own ranking reads the UTF-8 of "His £3" as Windows-1252.
+    best = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if best is None or (best.encoding == "cp1252" and _NOT_WESTERN.search(sample)):
+        raise PylexError(
+            f"{name} is not UTF-8, UTF-16 or Windows-1252 text, or mixes them. Save it as UTF-8."
+        )
+    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
 
 
 def read_text(path: StrPath) -> str:
@@ -80,7 +85,7 @@ def read_text(path: StrPath) -> str:
         with Path(path).open("rb") as file:
             if os.fstat(file.fileno()).st_size > MAX_BYTES:
                 raise PylexError(f"{path} is larger than the limit of 1 GB. Split it.")
-            return "".join(decode_blocks(iter(lambda: file.read(_BLOCK), b""), path))
+            return decode(file.read(), path)
     except OSError as error:
         raise PylexError(f"Cannot read {path}: {error.strerror}.") from error
 

@@ -20,7 +20,10 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding):
     assert files.read_text(path) == TEXT
 
 
-@pytest.mark.parametrize("text", ["", "é", "😀{}#±±±", "日本語 русский", "a \ufffd\ufffd b"])
+@pytest.mark.parametrize(
+    "text",
+    ["", "é", "His £3", "# coding: cp1252 é", "😀{}#±±±", "日本語 русский", "a \ufffd\ufffd b"],
+)
 def test_any_valid_utf8_is_text(text):
     assert files.decode(text.encode(), "input") == text
 
@@ -42,13 +45,19 @@ def test_blocks_may_end_anywhere(encoding):
         (bytes(100), "binary"),
         ("The bank.".encode("utf-16-le"), "UTF-16 without a byte order mark"),
         ("Привет мир, это банк реки".encode("cp1251"), "not UTF-8, UTF-16 or Windows-1252"),
-        (TEXT.encode() + b"caf\xe9 au lait", "mixes encodings at line 3"),
-        (TEXT.encode() + "é".encode()[:1], "damaged .* at line 3"),
+        (TEXT.encode() + b"caf\xe9 au lait", "mixes"),
+        (TEXT.encode() + "é".encode()[:1], "mixes"),
     ],
 )
 def test_what_is_not_text_is_refused_by_name(data, cause):
     with pytest.raises(PylexError, match=f"notes.txt .*({cause})"):
         files.decode(data, "notes.txt")
+
+
+def test_a_late_stray_byte_is_refused_with_its_line():
+    blocks = [TEXT.encode(), TEXT.encode(), b"caf\xe9 au lait"]
+    with pytest.raises(PylexError, match="mixes encodings at line 5"):
+        list(files.decode_blocks(blocks, "input"))
 
 
 def test_an_unreadable_input_is_named(tmp_path):

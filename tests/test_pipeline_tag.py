@@ -51,7 +51,7 @@ def tag(tmp_path, monkeypatch, capsys):
     Path("terms.csv").write_text(GLOSSARY, "utf-8")
 
     def run(*arguments, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin))))
         status = main(["tag", "--method", "chip", "--lexicon", "terms.csv", *arguments])
         return status, *capsys.readouterr()
 
@@ -163,6 +163,12 @@ def test_csv_keeps_its_other_fields_and_its_rows_without_text(records):
     assert (second["words"], second["fields"]) == ([], {"id": "008", "id#3": "y"})
 
 
+def test_a_column_makes_a_table_of_a_file_named_txt(records):
+    save("in.txt", "id\tbody\r\nriver\tA loan.\r\n".encode("utf-16"))
+    [record] = records("-i", "in.txt", "--column", "body")
+    assert (senses([record]), record["fields"]) == (["loan.1"], {"id": "river"})
+
+
 def test_json_lines_keep_their_other_fields_and_may_be_split(records):
     rows = [
         {"Text": "A loan\ud800.", "score": [1, None], "note": "a\u2028b"},
@@ -171,9 +177,9 @@ def test_json_lines_keep_their_other_fields_and_may_be_split(records):
     ]
     save("in.jsonl", "\n\n".join(map(json.dumps, rows)))
     status = main(
-        ["tag", "-m", "chip", "--lexicon", "terms.csv", "-i", "in.jsonl", "-o", "out.jsonl"]
+        ["tag", "-m", "chip", "--lexicon", "terms.csv", "-i", "in.jsonl", "-o", "out.json"]
     )
-    found = [json.loads(line) for line in Path("out.jsonl").read_text("utf-8").splitlines()]
+    found = [json.loads(line) for line in Path("out.json").read_text("utf-8").splitlines()]
     assert (status, senses(found)) == (0, ["loan.1", "ice_cream.1", "river.1", "loan.1"])
     assert found[0]["fields"] == {"score": [1, None], "note": "a\u2028b"}
 
@@ -355,6 +361,8 @@ def test_an_input_is_never_overwritten(tag, source, target):
     [
         (["a", "-i", "terms.csv"], "not both"),
         (["terms.csv"], "-i"),
+        (["terms.csv", "terms.csv"], "-i"),
+        (["a", "-o", "senses.xlsx"], "--format"),
         (["a", "--jobs", "0"], "jobs"),
         (["a", "--chains", "0"], "chain"),
         (["-i", "terms.csv", "--column", "word", "--pin", "nil=nil.1"], "no word 'nil'"),

@@ -1,5 +1,6 @@
 """Files, folders and standard input as streams of text, whatever their size."""
 
+import gzip
 import io
 import os
 import stat
@@ -7,8 +8,8 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from pylex.errors import PylexError
 from pylex.files import decode_blocks
@@ -18,6 +19,8 @@ MAX_LINE = 1 << 24
 MAX_EXPANSION = 250
 
 _BLOCK = 1 << 17
+_PROBE = 1 << 25
+"""This much of a gzip file is unpacked in advance, to refuse a bomb before any is tagged."""
 _GZIP = b"\x1f\x8b"
 
 
@@ -43,28 +46,39 @@ class Input:
 
     def chunks(self) -> Iterator[str]:
         """Yield the text. Raises PylexError if it is missing, damaged or not text."""
-        blocks = self._blocks()
-        first = next(blocks, b"")
-        blocks = chain([first], blocks)
-        if first.startswith(_GZIP):
-            blocks = _inflate(blocks, self.name)
-        yield from decode_blocks(blocks, self.name)
-
-    def _blocks(self) -> Iterator[bytes]:
         try:
-            if self.path == STDIN and sys.stdin is None:
-                raise PylexError("Standard input is closed. Give a text, or -i FILE.")
-            with (
-                nullcontext(sys.stdin.buffer) if self.path == STDIN else Path(self.path).open("rb")
-            ) as file:
-                while block := file.read(_BLOCK):
-                    self.read += len(block)
-                    yield block
-                    # At a terminal, reading on would wait for a second Ctrl-D.
-                    if len(block) < _BLOCK:
-                        return
+            yield from decode_blocks(self._blocks(), self.name)
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise PylexError(f"{self.name} is damaged or cut short. Copy it again.") from error
         except OSError as error:
             raise PylexError(f"Cannot read {self.name}: {error.strerror}.") from error
+
+    def _blocks(self) -> Iterator[bytes]:
+        if self.path == STDIN and sys.stdin is None:
+            raise PylexError("Standard input is closed. Give a text, or -i FILE.")
+        file: Any  # Standard input can peek, though its type does not say so.
+        with (
+            nullcontext(sys.stdin.buffer)
+            if self.path == STDIN
+            else Path(self.path).open("rb") as file
+        ):
+            stream = self._unpacked(file) if file.peek().startswith(_GZIP) else file
+            while block := stream.read(_BLOCK):
+                self.read = file.tell() if file.seekable() else self.read + len(block)
+                yield block
+                if len(block) < _BLOCK:  # At a terminal, reading on would need a second Ctrl-D.
+                    return
+
+    def _unpacked(self, file: BinaryIO) -> gzip.GzipFile:
+        stream = gzip.GzipFile(fileobj=file)
+        if file.seekable():
+            if stream.seek(_PROBE) == _PROBE and file.tell() * MAX_EXPANSION < _PROBE:
+                raise PylexError(
+                    f"{self.name} expands past the limit of {MAX_EXPANSION} times its size. "
+                    "If it is real text, unpack it first."
+                )
+            stream.rewind()
+        return stream
 
 
 def status(file: str | int) -> os.stat_result | None:
@@ -101,26 +115,3 @@ def lines(chunks: Iterable[str], name: str) -> Iterator[str]:
         if len(rest) > MAX_LINE:
             raise PylexError(f"{name} has a line over the limit of 16 MB. Split it.")
     yield from io.StringIO(rest, newline="")
-
-
-def _inflate(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
-    """Decompress gzip. Unlike `gzip.open`, this sees a bomb before any of it is tagged."""
-    inflater, limit = zlib.decompressobj(wbits=31), _BLOCK * MAX_EXPANSION
-    for block in blocks:
-        data = bytearray()
-        while block := block.lstrip(b"\0") if inflater.eof else block:
-            if inflater.eof:
-                inflater = zlib.decompressobj(wbits=31)
-            try:
-                data += inflater.decompress(block, limit + 1 - len(data))
-            except zlib.error as error:
-                raise PylexError(f"{name} is a damaged gzip file. Copy it again.") from error
-            if len(data) > limit:
-                raise PylexError(
-                    f"{name} expands past the limit of {MAX_EXPANSION} times its size. "
-                    "If it is real text, unpack it first."
-                )
-            block = inflater.unused_data
-        yield from (bytes(data[i : i + _BLOCK]) for i in range(0, len(data), _BLOCK))
-    if not inflater.eof:
-        raise PylexError(f"{name} is a gzip file that was cut short. Copy it again.")

@@ -20,6 +20,8 @@ class Piece(NamedTuple):
     """The other fields of the row or JSON object that the document came from."""
     lines: Sequence[tuple[str, int | None]] = ()
     """The lines of CoNLL-U as they were read, each with the start of its token if it has one."""
+    position: int = 0
+    """How many bytes of the run's input had been read when the piece was made."""
 
     @property
     def opens_row(self) -> bool:

@@ -44,7 +44,7 @@ def read(chunks: Iterable[str], name: str, kind: str | None, column: str | None)
         chunks = iter(chunks)
         first = next(chunks, "")
         chunks = chain([first], chunks)
-        kind = kind or _SUFFIXES.get(suffix(name)) or _recognise(first, column)
+        kind = kind or _kind(name, first, column)
         if not first:
             return
         if kind == "text":
@@ -66,7 +66,11 @@ def read(chunks: Iterable[str], name: str, kind: str | None, column: str | None)
         yield error
 
 
-def _recognise(opening: str, column: str | None) -> str:
+def _kind(name: str, opening: str, column: str | None) -> str:
+    named = _SUFFIXES.get(suffix(name))
+    # Spreadsheets save tables as .txt too.
+    if named and not (named == "text" and column):
+        return named
     kinds = (kind for kind, pattern in _OPENINGS.items() if pattern.match(opening))
     return next(kinds, "csv" if column else "text")
 
