@@ -179,6 +179,16 @@ def test_positions_can_share_a_sense_across_sentences(small_tagger):
         )
 
 
+def test_a_crowded_position_keeps_every_word_and_any_pinned_sense(default_tagger):
+    positions = ["the", ["run", "break", "cut", "line", "xqzt"]]
+    choice = default_tagger.choose(positions).choices[1]
+    assert sorted(option.text for option in choice.options) == sorted(positions[1])
+    assert len(choice.word.alternatives) < 7
+    rarest = default_tagger.lexicon.senses("run")[-1]
+    [word] = default_tagger.choose(positions, constraints=[Pin("run", rarest, at=1)]).words
+    assert word.sense == rarest
+
+
 def test_a_long_text_with_no_full_stop_keeps_every_position(small_tagger):
     transcript = small_tagger.choose(["by", "the", ["rivet", "river"], "and"] * 1100)
     assert transcript.text == " ".join(["by the river and"] * 1100)

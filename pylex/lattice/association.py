@@ -17,6 +17,8 @@ from pylex.sources.context import plausible
 from pylex.sources.tables import gather
 
 _REACH = 12
+# These bound the time and the memory, whatever a position holds.
+_MOST_SENSES, _BLOCK = 32, 1 << 14
 # Log odds for a cosine of one, and the cosine of unrelated senses, which earns nothing.
 _RELATED, _UNRELATED = 1.2, 0.05
 _SHARED = 1.5
@@ -35,13 +37,17 @@ def association(lattice: Lattice, open: Bools) -> Cells:
     others = np.arange(len(words)) + np.repeat(after - sizes.cumsum() + sizes, sizes)
     sentence, doubtful = inner.sentence[places], open[lattice.outer[inner.first[:-1]]]
     some = (sentence[words] == sentence[others]) & (doubtful[words] | doubtful[others])
-    _, left, right = inner.cells(words[some], others[some], plausible(inner))
+    belief = np.bincount(lattice.outer, inner.belief, len(lattice)) * 1.0
+    among = plausible(inner) & lattice.beam(belief, _MOST_SENSES)[lattice.outer]
+    _, left, right = inner.cells(words[some], others[some], among)
     odds = _SHARED * _shared(lattice, left, right)
     if inner.lexicon.language == "english":
         model = inner.model if vectors.usable(inner) else _shipped()
         senses = gather(inner, vectors.meanings, "vectors", model)
-        products = np.einsum("ij,ij->i", senses[left], senses[right], dtype=np.float32)
-        odds += _RELATED * (products / vectors.LENGTH**2 - _UNRELATED)
+        for start in range(0, len(odds), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            products = np.einsum("ij,ij->i", senses[left[block]], senses[right[block]], dtype="f")
+            odds[block] += _RELATED * (products / vectors.LENGTH**2 - _UNRELATED)
     return Cells("association", lattice.outer[left], lattice.outer[right], odds)
 
 

@@ -40,7 +40,7 @@ def choose(
     if any(source.name == "encoder" for source in tagger.sources):
         _ask_encoder(tagger, words)
     engine = LatticeEngine(tagger, words)
-    parts = batched(engine.segments, lambda segment: len(segment.tokens), PASSAGE_TOKENS)
+    parts = batched(engine.segments, engine.weight, PASSAGE_TOKENS)
     choices: list[Choice] = []
     score, optimal, start = 0, True, 0
     for solved in solve(engine, parts, constraints, 1):

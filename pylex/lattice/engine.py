@@ -27,6 +27,8 @@ LEVELLING = "levelling"
 _STEM = 10
 # How often the guessed words' senses are revised to suit each other before levelling.
 _ROUNDS = 3
+# Tables grow as the square of a position's senses, so one with rival words keeps only so many.
+_MOST_SENSES = 24
 
 
 class LatticeEngine(Engine):
@@ -47,6 +49,10 @@ class LatticeEngine(Engine):
         offers = {at: [self._tokens[s] for s in own] for at, own in self._offered.items()}
         self.segments = [offering(segment, offers) for segment in segments]
         """The guessed sentences, each token with the readings of all its position's words."""
+
+    def weight(self, segment: Segment) -> int:
+        """Return how many certain tokens would be as much work as a sentence."""
+        return sum(len(self._offered[token.start]) ** 2 for token in segment.tokens)
 
     def passage(self, segments: Sequence[Segment], wanted: Collection[int] = ()) -> Lattice:
         """Return the positions that have rival words or take a sense."""
@@ -69,7 +75,9 @@ class LatticeEngine(Engine):
             self._weigh_senses(evidence, lattice)
             pairs = association(lattice, open)
             evidence.cells.append(_in_points(pairs, nat(evidence)))
-            evidence.points[LEVELLING] = self._levelling(evidence, lattice) * open
+            ranking, whole = self._beside_guesses(evidence, lattice)
+            evidence.points[LEVELLING] = _levelling(lattice, ranking, whole, nat(evidence)) * open
+            evidence.allowed &= lattice.beam(whole, _MOST_SENSES) | ~open
         unit = nat(evidence)
         for source, odds in words.own.items():
             evidence.points[source] = np.rint(unit * odds[lattice.spelling] * open).astype(int)
@@ -112,13 +120,9 @@ class LatticeEngine(Engine):
             shares = None if weights is None else np.append(weights, 1)[back].tolist()
             evidence.overlaps.append((name, Overlap([padded[c] for c in back.tolist()], shares)))
 
-    def _levelling(self, evidence: Evidence, lattice: Lattice) -> Ints:
-        """Return points that leave each word's best sense what its senses earn on average.
-
-        Trained sources only rank the senses of one word, so their points are the weights of that
-        average, and what is averaged is the other pairs' points, beside the guessed words.
-        """
-        spelled, unit, trained = lattice.spelled, nat(evidence), self.tagger.weights
+    def _beside_guesses(self, evidence: Evidence, lattice: Lattice) -> tuple[Floats, Floats]:
+        """Return each sense's points beside the guessed words: from trained sources, and in all."""
+        spelled, trained = lattice.spelled, self.tagger.weights
         own = np.where(
             evidence.allowed | ~spelled.best(evidence.allowed), evidence.total(), -np.inf
         )
@@ -129,12 +133,22 @@ class LatticeEngine(Engine):
             held[leaders[np.diff(spelled.word[leaders], prepend=-1) != 0]] = True
             ranking = own + _held((c for c in evidence.cells if c.source in trained), held)
             whole = ranking + _held((c for c in evidence.cells if c.source not in trained), held)
+        return ranking, whole
 
-        def mass(points: Floats) -> Floats:
-            """Return the log of the sum of a word's odds, as a multiple of its best sense's."""
-            return np.asarray(-unit * np.log(spelled.best(spelled.softmax(points / unit))))
 
-        return np.asarray(np.rint(mass(whole) - mass(ranking) - spelled.best(ranking)), int)
+def _levelling(lattice: Lattice, ranking: Floats, whole: Floats, unit: int) -> Ints:
+    """Return points that leave each word's best sense what its senses earn on average.
+
+    Trained sources only rank the senses of one word, so their `ranking` weights that average, and
+    what is averaged is the rest of the `whole`.
+    """
+    spelled = lattice.spelled
+
+    def mass(points: Floats) -> Floats:
+        """Return the log of the sum of a word's odds, as a multiple of its best sense's."""
+        return np.asarray(-unit * np.log(spelled.best(spelled.softmax(points / unit))))
+
+    return np.asarray(np.rint(mass(whole) - mass(ranking) - spelled.best(ranking)), int)
 
 
 class _Rivals(Evidence):

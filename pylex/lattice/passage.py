@@ -10,7 +10,7 @@ import numpy as np
 
 from pylex.lattice.words import Words
 from pylex.lexicons import Sense
-from pylex.passage import Ints, Passage
+from pylex.passage import Bools, Floats, Ints, Passage
 from pylex.text import Given, Reader
 from pylex.text.tokens import Segment, Token
 
@@ -96,6 +96,15 @@ class Lattice(Passage):
         """The same candidates, with each spelling as a word."""
         _regroup(self, self.token)
         _regroup(self.spelled, self.spelling)
+
+    def beam(self, points: Floats, size: int) -> Bools:
+        """Return the senses that a position keeps when its words take turns to name their best."""
+
+        def places(passage: Passage, keys: Floats | Ints) -> Ints:
+            return np.argsort(np.lexsort((keys, passage.word))) - passage.first[passage.word]
+
+        turn = places(self.spelled, -points)
+        return np.asarray((turn == 0) | (places(self, turn) < size))
 
 
 def _regroup(passage: Passage, groups: Ints) -> None:
