@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pylex.text import network
 from pylex.text.clues import among, gather
-from pylex.text.forms import ANY_SLOT, SLOT, SLOTS, Form, Kind
+from pylex.text.forms import ANY_SLOT, CLOSED_CLASS, SLOT, SLOTS, Form, Kind
 from pylex.text.grammar import is_function_word, is_label
 from pylex.text.multiwords import Span
 from pylex.text.perceptron import TAGS, Floats
@@ -49,7 +49,7 @@ def weigh(
         if first == last:
             content = form.content or _lexical(form, forms[first - 1], odds, neighbours)
             words.append(_verdict(span, slots, content))
-        elif odds < _tolerance(span, TAGS[neighbours[1]]):
+        elif odds < _tolerance(span, forms[last], TAGS[neighbours[1]]):
             multiwords.append(_verdict(span, slots, True))
     return [_CLASSES[tag] for tag in tags.tolist()], words + _longest(multiwords)
 
@@ -93,11 +93,13 @@ def _normalised(scores: Floats, present: NDArray[np.bool_]) -> tuple[Floats, Flo
     return fits - total[:, None], scores[:, network.NONE] - total
 
 
-def _tolerance(span: Span, after: str) -> float:
+def _tolerance(span: Span, last: Form, after: str) -> float:
     form = span.form
     if span.parted:
         return _STRANDED if after in (".", ",", ":", "CC") else _PARTED
-    if form.pos not in ("noun", None):
+    # Such nouns as "say-so" and "lead-in" are far rarer than their words side by side.
+    phrasal = span.last == span.first + 1 and last.kind in CLOSED_CLASS
+    if phrasal or form.pos not in ("noun", None):
         return _COMPOUND if form.term else _PHRASE
     return _TERM if form.term else _COMPOUND
 

@@ -21,13 +21,16 @@ ANY_SLOT = SLOTS
 """The slot of a reading whose dictionary gives no part of speech."""
 UNSEEN = 0.3
 """What a sense adds to its lemma's frequency by being in the dictionary at all."""
-REMEMBERED = 1 << 15
+REMEMBERED = 1 << 14
+"""How many spellings each memo keeps, which bounds the memory that reading takes."""
 
 LOWER, TITLE, UPPER = range(3)
 
 _ROW = struct.Struct(f"10i{SLOTS + 1}f")
 _CONTRACTIONS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'s": "is"}
-_ADDRESS = re.compile(r".*(?:://|@\w)|www\.|.*\w\w\.[a-z]{2}")
+_ADDRESS = re.compile(r".*(?:://|@\w|\\)|www\.|.*\w\w\.[a-z]{2}|[#~]|\.*/")
+_MARKUP = re.compile(r"[<&]\S")
+_CONCRETE = {f"noun.{kind}" for kind in ("person", "animal", "plant", "food", "artifact", "object")}
 _MARK_TAGS = {"[": "(", "]": ")", "(": "(", ")": ")", "``": "``", "''": "''", ",": ","}
 _MARK_TAGS |= dict.fromkeys(".!?", ".") | dict.fromkeys("$£€¥", "$")
 _MARK_TAGS |= dict.fromkeys([":", ";", "--", "...", "/", "=", "|"], ":")
@@ -77,6 +80,10 @@ class Form:
     """Whether the lexicon writes it with a capital in some sense."""
     person: bool = False
     """Whether the lexicon has it as somebody's name."""
+    surname: bool = False
+    """Whether it is a common word whose only other use is as a name, of nobody often meant."""
+    concrete: bool = False
+    """Whether its first sense is one person or thing, which would need a determiner."""
     term: bool = False
     """Whether a glossary has it: a dictionary that, unlike a wordnet, gives no supersenses."""
 
@@ -110,10 +117,7 @@ class Forms:
             spelling, key, kind, case, key.strip("_") or key, _CLASSES.get(kind), kind is Kind.WORD
         )
         weights = _add_readings(form, senses, self.english)
-        names = [sense.supersense for sense in every if sense.headword[:1].isupper()]
-        form.common, form.proper = len(names) < len(every), bool(names)
-        form.person = "noun.person" in names and not weights[SLOT["adjective"]]
-        form.term = any(sense.supersense is None for sense in every)
+        _add_traits(form, every)
         form.row = self._row(form, every, weights)
         return form
 
@@ -132,6 +136,8 @@ class Forms:
         if not key.isalpha():
             if not any(map(str.isalpha, key)):
                 return Kind.NUMBER if any(map(str.isdigit, key)) else Kind.MARK
+            if not senses and _MARKUP.match(key):
+                return Kind.MARK
             if not senses and _ADDRESS.match(key):
                 return Kind.ADDRESS
             if key[-1] == "_" and key[:-1] in lists.PREFIXES:
@@ -155,6 +161,21 @@ class Forms:
         field = code(senses[0].supersense or "") if senses else 0
         features = code(form.key), code(form.key[-2:]), shape, slots, field
         return _ROW.pack(*perceptron().codes(form.spelling, tag), *features, *weights)
+
+
+def _add_traits(form: Form, senses: Sequence[Sense]) -> None:
+    """Fill in what a form's senses say of it as a name."""
+    form.term = any(sense.supersense is None for sense in senses)
+    names = [sense for sense in senses if sense.headword[:1].isupper()]
+    form.common, form.proper = len(names) < len(senses), bool(names)
+    if people := [sense for sense in names if sense.supersense == "noun.person"]:
+        form.person = all(
+            pos != "adjective" or lemma != form.key for lemma, pos, _ in form.readings
+        )
+        obscure = people == names and not any(sense.frequency for sense in people)
+        form.surname = form.common and obscure
+    if senses and senses[0].lemma == form.key and not senses[0].headword[:1].isupper():
+        form.concrete = senses[0].supersense in _CONCRETE and len(form.key) > 1
 
 
 def _add_readings(form: Form, senses: _Senses, english: bool) -> list[float]:

@@ -17,6 +17,7 @@ from pylex.text.grammar import opens_phrase
 _JOINT = re.compile(r"_|(?<=[^_])(?='s?(?:_|$))")
 _END = 1 << 31  # Follows a whole multiword, and is no word's code.
 _GLUE = ("-", "/")
+_OWNERS = {code(word): f"{word}'s" for word in ("one", "someone")}
 _MAX_TOKENS = 12
 _MAX_OBJECT = 4
 _NOTHING: frozenset[int] = frozenset()
@@ -72,7 +73,10 @@ class Multiwords:
             if followers.isdisjoint(self._links(form.key)[0]):
                 return
             gap, glue = glue or ("" if form.key[:1] == "'" else " "), ""
-            phrase, key = f"{phrase}{gap}{form.spelling}", f"{key}{gap and '_'}{form.key}"
+            owners = followers & _OWNERS.keys() if form.key in lists.POSSESSIVES else None
+            owner = _OWNERS[min(owners)] if owners else None
+            phrase += f"{gap}{owner or form.spelling}"
+            key += f"{gap and '_'}{owner or form.key}"
             _, followers = self._links(key)
             if _END in followers and (whole := self._forms.get(phrase)).readings:
                 yield last, whole
@@ -88,6 +92,8 @@ class Multiwords:
                 followers += seconds[start : bisect_right(firsts, guise, start)]
         if "_" in key:
             guises = _guises(lexicon, key.partition("_")[0])
+        elif key in lists.POSSESSIVES:
+            guises = guises.union(_OWNERS)
         return guises, frozenset(followers) or _NOTHING
 
 

@@ -12,6 +12,7 @@ _BEFORE_A_START = frozenset(
     {"``", "`", "_", "(", ":", "--", "...", "*", "#", "-", "•", ".", ")", ">", "|"}
 )
 _LONGEST_ACRONYM = 3
+_GREETING = 2  # The most words in "Dear Pat", which is no headline.
 
 
 class Read(NamedTuple):
@@ -26,12 +27,14 @@ def recased(words: Sequence[Word], forms: Forms) -> list[Form]:
     """Return a sentence's forms, in lower case where capitals are for a headline or emphasis."""
     written = [form for _, _, form in words]
     found, headline = written.copy(), is_headline(written)
-    for place in [place for place, form in enumerate(written) if form.case]:
+    capitalised = [place for place, form in enumerate(written) if form.case]
+    for place in capitalised:
         form = written[place]
         if form.key == "i" or _is_title(form) or (place and _is_title(written[place - 1])):
             continue
         if form.case == TITLE:
-            lower = headline and (form.common or form.kind in CLOSED_CLASS)
+            greeted = form.key in lists.FIRST_NAMES and len(capitalised) <= _GREETING
+            lower = headline and not greeted and (form.common or form.kind in CLOSED_CLASS)
         else:
             around = [*written[max(place - 2, 0) : place], *written[place + 1 : place + 3]]
             could = form.common or (form.key in lists.FUNCTION and form.key != "us")
@@ -49,7 +52,7 @@ def mark_names(sentences: Sequence[Read]) -> None:
     for read in sentences:
         for run in _runs(read):
             person = _person(read, run)
-            unmeant = person or _unmeant(read, run)
+            unmeant = person or _lone_name(read, run) or _unmeant(read, run)
             if unmeant and (person or len(run) == 1):
                 known.add(read.forms[unmeant[-1]].spelling)
             for place in run:
@@ -65,9 +68,8 @@ def _runs(read: Read) -> list[range]:
     runs: list[range] = []
     for place in [place for place, form in enumerate(read.forms) if form.case]:
         form = read.forms[place]
-        if form.kind is Kind.FUNCTION or (
-            _starts(read, place) and read.tokens[place].pos != "noun" and not _is_title(form)
-        ):
+        nominal = read.tokens[place].pos == "noun" or _is_title(form) or _is_named(read, place)
+        if form.kind is Kind.FUNCTION or (_starts(read, place) and not nominal):
             continue
         start = runs.pop().start if runs and runs[-1].stop == place else place
         runs.append(range(start, place + 1))
@@ -88,10 +90,45 @@ def _person(read: Read, run: range) -> Sequence[int]:
     first, last = forms[start], forms[-1]
     if first is last:
         return () if last.person or _is_role(last) else run[start:]
-    given = first.person or not first.readings or first.spelling[1:] == "."
+    given = first.person or first.key in lists.FIRST_NAMES
+    given = given or not first.readings or first.spelling[1:] == "."
     if "_" in last.key or not (start or given or (last.person and not first.proper)):
         return ()
     return run[start:]
+
+
+def _lone_name(read: Read, run: range) -> Sequence[int]:
+    """Return a run of one word if it is a person's or firm's name."""
+    return run if len(run) == 1 and _is_named(read, run.start) else ()
+
+
+def _is_named(read: Read, place: int) -> bool:
+    """Say whether a word with a capital names somebody, whatever else the lexicon has it as."""
+    form = read.forms[place]
+    first_name = form.key in lists.FIRST_NAMES
+    if not (first_name or form.surname or form.concrete):
+        return False
+    if form.case != TITLE or form.term or _is_role(form) or _determined(read, place):
+        return False
+    if not _starts(read, place):
+        return first_name or form.surname
+    # The capital proves nothing here, so what follows must.
+    ahead = read.forms[place + 1 : place + 4]
+    if first_name:  # Not "Mark the date".
+        alone = not ahead or read.tokens[place + 1].pos in ("verb", "punctuation", "conjunction")
+        return alone or ahead[0].case == TITLE or _acts(ahead)
+    # Without a stop it may be a headline, which drops determiners: "Teacher denies theft".
+    return _acts(ahead) and (form.surname or read.forms[-1].kind is Kind.MARK)
+
+
+def _acts(ahead: Sequence[Form]) -> bool:
+    """Say whether words can only follow a person or a firm: "said", "has denied", ", 42,"."""
+    if [form.key for form in ahead[::2]] == [",", ","]:
+        return ahead[1].kind is Kind.NUMBER
+    verb = next((form for form in ahead if form.key not in ("has", "had", "also", "later")), None)
+    return verb is not None and any(
+        lemma in lists.ACTS and lemma != verb.key for lemma, _, _ in verb.readings
+    )
 
 
 def _unmeant(read: Read, run: range) -> Sequence[int]:

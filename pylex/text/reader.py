@@ -8,6 +8,7 @@ from pylex.lexicons import Lexicon
 from pylex.text import context
 from pylex.text.forms import Form, Forms, Word
 from pylex.text.given import corrected, joined, placed, with_lemmas
+from pylex.text.grammar import idle_words
 from pylex.text.multiwords import Multiwords, Span
 from pylex.text.names import Read, mark_names, recased
 from pylex.text.sentences import pieces, sentences
@@ -88,9 +89,12 @@ class Reader:
     ) -> list[Read]:
         if not words:
             return []
-        weigh = context.weigh if self._forms.english else context.accept
-        classes, verdicts = weigh(sentences, spans)
+        english = self._forms.english
         forms = [*chain(*sentences)]
+        idle = idle_words(forms) if english else set()
+        spans = [span for span in spans if not _is_idle(span, idle)]
+        weigh = context.weigh if english else context.accept
+        classes, verdicts = weigh(sentences, spans)
         tokens = _tokens(words, forms, classes)
         absorbed: set[int] = set()
         for (first, last, form, parted), lemma, pos, readings, content in verdicts:
@@ -104,13 +108,22 @@ class Reader:
                 lemma, pos = form.key, None
             fields = text, start, end, lemma, pos or classes[first], readings, content, None
             tokens[first] = make(Token, fields)
+        for place in idle:
+            if " " not in forms[place].spelling and not forms[place].term:
+                tokens[place] = tokens[place]._replace(content=False)
         read = []
         for first, end in pairwise(accumulate(map(len, sentences), initial=0)):
             places = [place for place in range(first, end) if place not in absorbed]
             read.append(Read([tokens[n] for n in places], [forms[n] for n in places], places))
-        if self._forms.english:
+        if english:
             mark_names(read)
         return read
+
+
+def _is_idle(span: Span, idle: set[int]) -> bool:
+    """Say whether a span is a multiword within a function phrase: "as well" in "as well as"."""
+    inside = span.first in idle and span.last in idle
+    return inside and span.first < span.last and not span.form.term
 
 
 def _tokens(words: Sequence[Word], forms: Sequence[Form], classes: Sequence[str]) -> list[Token]:

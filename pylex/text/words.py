@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from pylex.lexicons import fold
 from pylex.text import lists
-from pylex.text.forms import Form, Forms, Word
+from pylex.text.forms import REMEMBERED, Form, Forms, Word
 
 # No dictionary's word is as long as these, which bound what a blob costs in time and memory.
 _MAX_CHUNK, _MAX_WORD = 2000, 120
@@ -29,12 +29,17 @@ _ALIKE = {
 }
 _LETTER = rf"(?:[^\W_]|{_ACCENT}|{_INVISIBLE}{{1,4}}(?=[^\W_]))"
 _ENDINGS = "com|org|net|edu|gov|io|dev|ai|co|info|uk|de|fr|eu|py|js|txt|html?|pdf|csv|json|xml|md"
+_ENDINGS += "|ya?ml|toml|ini|cfg|log|sh|css|png|jpe?g|docx?|xlsx?|zip|exe"
 _ATOM = re.compile(
     rf"""
       (?i:(?:[a-z]{{2,8}}://|www\.)[^<>"]*[\w/])
     | \w[\w.+-]{{0,63}}@[\w-]+(?:\.[\w-]+)*                     # e-mail address
-    | (?<!\w)@\w+ | (?<![\w.)"'])\.[A-Za-z]\w+                  # @name, .NET
-    | \w[\w-]{{0,62}}(?:\.[\w-]{{1,63}}){{0,4}}\.(?:{_ENDINGS})\b(?:/[^<>"]*[\w/])?
+    | (?<!\w)(?:@|\#(?=[^\W\d]))\w+                             # @name, #topic
+    | (?<![\w/])(?:~|\.\.?)?(?:/[\w.-]*\w){{2,}} | [A-Z]:(?:\\[\w.-]*\w)+   # a path
+    | (?<![\w.)"'])\.[A-Za-z]\w+                                # .NET
+    | </?[a-z][a-z\d]{{0,9}}/?> | &(?:[a-z]{{2,6}}|\#\d+);          # <b>, &amp;
+    | (?:[\w-]{{1,63}}/){{0,8}}\w[\w-]{{0,62}}(?:\.[\w-]{{1,63}}){{0,4}}
+      \.(?:{_ENDINGS})\b(?:/[^<>"]*[\w/])?
     | \d+(?:[.,:/]\d+)+
     | [^\W_]{{1,40}}(?:_[^\W_]+)+                                # snake_case
     | (?:[^\W\d_]\.){{2,}}+(?!\w) | [^\W\d_](?:\.[^\W\d_])+\b   # U.S., e.g
@@ -59,7 +64,7 @@ class Words:
 
     def __init__(self, forms: Forms) -> None:
         self._forms = forms
-        self._remembered = lru_cache(1 << 16)(self._cut)
+        self._remembered = lru_cache(REMEMBERED)(self._cut)
 
     def __call__(self, text: str, offset: int) -> list[Word]:
         """Return the words of a text that starts at `offset`."""
