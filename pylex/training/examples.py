@@ -30,7 +30,7 @@ class Example(Passage):
         self, segments: list[Segment], document: Document, lexicon: Lexicon, model: Model
     ) -> None:
         super().__init__(segments, lexicon, model, lambda token: token.content or bool(token.id))
-        self.document = document
+        self.origin = document
         labels = [document.gold.get(token.id or "", ()) for token in self.tokens]
         pairs = zip(self.senses, self.token.tolist(), strict=True)
         self.right: Bools = np.array([sense.id in labels[place] for sense, place in pairs], bool)
@@ -38,7 +38,7 @@ class Example(Passage):
 
     def under(self, model: Model, lexicon: Lexicon | None = None) -> Example:
         """Return the same passage with another model, and perhaps another lexicon."""
-        return Example(list(self.segments), self.document, lexicon or self.lexicon, model)
+        return Example(list(self.segments), self.origin, lexicon or self.lexicon, model)
 
     def prior(self) -> Floats:
         """Return each candidate's log-probability within its reading, by frequency alone."""
@@ -61,7 +61,7 @@ class UnseenFrequency(Frequency):
     def counts(self, passage: Passage) -> tuple[Floats, Floats, Ints]:
         """Return the counts less the document's own, and the order that they would give."""
         own, synonyms, rank = super().counts(passage)
-        if not isinstance(passage, Example) or not passage.document.id.startswith("semcor."):
+        if not isinstance(passage, Example) or not passage.origin.id.startswith("semcor."):
             return own, synonyms, rank
         # A dictionary without counts may still have WordNet's order, so WordNet's counts decide.
         counted, withheld, shared = _withheld(passage)
