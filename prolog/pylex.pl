@@ -45,7 +45,7 @@ disambiguate(Words, Constraints, Chain, Score) :-
 %
 %   Solutions has solution(Chain, Score, Status) for the Count best chains,
 %   in order. Status is `optimal` or `unproven`. In a constraint, Word is a
-%   word, a lemma, at(Place) or a list of places, and Sense is a number, an
+%   word, a lemma, at(Place) or a list of at(Place), and Sense is a number, an
 %   id or Lemma-Number:
 %
 %     - pin(Word, Sense)

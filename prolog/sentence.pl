@@ -6,7 +6,7 @@
           ]).
 :- autoload(library(apply), [exclude/3, include/3, maplist/3, maplist/4]).
 :- autoload(library(error), [domain_error/2, existence_error/2, must_be/2]).
-:- autoload(library(lists), [member/2, nth1/3]).
+:- autoload(library(lists), [append/3, member/2, nth1/3]).
 :- use_module(lexicon).
 
 /** <module> A sentence and its constraints as a problem for the solver
@@ -30,11 +30,37 @@ words_slots(Given, Slots) :-
 
 given_words(Given, Words) :-
     (   ( atom(Given) ; string(Given) )
-    ->  split_string(Given, " \t\r\n", ".,;:!?()[]\"'", Parts),
-        exclude(==(""), Parts, Words)
+    ->  split_string(Given, " \t\r\n\u00A0\u2014\u2026", "", Parts),
+        exclude(==(""), Parts, Chunks),
+        chunks_words(Chunks, Words)
     ;   must_be(list(atomic), Given),
         Words = Given
     ).
+
+% The longest run of up to five chunks that the lexicon knows is one word.
+chunks_words([], []).
+chunks_words([Chunk|Chunks], Words) :-
+    (   member(Length, [4, 3, 2, 1, 0]), length(Run, Length), append(Run, Rest, Chunks),
+        atomic_list_concat([Chunk|Run], ' ', Phrase),
+        known_spelling(Phrase, Word)
+    ->  Words = [Word|Later]
+    ;   split_string(Chunk, "-/\u2013", "", Parts),
+        findall(Bare, ( member(Part, Parts), bare(Part, Bare), Bare \== "" ), Pieces),
+        append(Pieces, Later, Words),
+        Rest = Chunks
+    ),
+    chunks_words(Rest, Later).
+
+known_spelling(Phrase, Word) :-
+    bare(Phrase, Bare),
+    string_concat(Bare, ".", Abbreviation),
+    member(Word, [Phrase, Bare, Abbreviation]),
+    word_senses(Word, [_|_]).
+
+% Without the punctuation around it, or a possessive ending.
+bare(Text, Bare) :-
+    split_string(Text, "", ".,;:!?()[]\"'\u2018\u2019\u201C\u201D\u00AB\u00BB\u00BF\u00A1", [Word]),
+    (   member(Ending, ["'s", "\u2019s"]), string_concat(Bare, Ending, Word) -> true ; Bare = Word ).
 
 known_senses(Word, Senses) :-
     word_senses(Word, Senses),

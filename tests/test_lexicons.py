@@ -97,9 +97,7 @@ def test_definitions_are_stemmed_as_in_the_1993_paper(wordnet):
     assert {"the", "for", "an", "on", "my"} < wordnet.stop_words
 
 
-def test_multiwords_and_synonyms(wordnet):
-    assert wordnet.continues("ice")
-    assert not wordnet.continues("ic")
+def test_synonyms_share_a_concept(wordnet):
     assert "domestic_dog" in {sense.lemma for sense in wordnet.concept("02084071-n")}
 
 

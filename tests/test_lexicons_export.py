@@ -123,7 +123,7 @@ def test_awkward_words_break_nothing_at_the_prompt(tmp_path):
 
 
 def test_the_prompt_agrees_with_python_even_from_the_quick_form(tmp_path, miniature):
-    text = "geese scaled the banks of rivers"
+    text = "“Geese” scaled the river's banks—with ice creams."
     [sentence] = Tagger("chip", lexicon=miniature).tag(text).sentences
     expected = f"{[word.sense.id for word in sentence.words]}-{sentence.score}".replace(" ", "")
     goal = (

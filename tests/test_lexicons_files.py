@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 from scratch_cache import scratch_cache  # noqa: F401
 
-from pylex import LexiconError, Tagger, open_lexicon
+from pylex import LexiconError, Tagger, cache, open_lexicon
 from pylex.files import LEXICON
 from pylex.lexicons import draft
 
@@ -81,9 +81,10 @@ def test_a_table_reads_alike_however_it_was_saved(saved, content):
     ("name", "content"),
     [
         ("a.json", json.dumps(OBJECTS, indent=1)),
-        ("a.json", json.dumps({"title": "Terms", "entries": OBJECTS})),
+        ("a.json", json.dumps({"title": "Terms", "tags": ["x"], "entries": OBJECTS})),
         ("a.json", json.dumps({"café": OBJECTS[0], "bank": OBJECTS[1:]})),
         ("a.json", json.dumps([OBJECTS[0], {"word": "bank", "senses": OBJECTS[1:]}])),
+        ("a.json", json.dumps([OBJECTS[0], OBJECTS[1] | {"senses": OBJECTS[2:]}])),
         ("a.jsonl", "\n\n".join(map(json.dumps, OBJECTS))),
     ],
 )
@@ -129,6 +130,48 @@ def test_frequencies_as_a_spreadsheet_writes_them(saved):
     assert [sense.frequency for sense in lexicon] == [1200, 1.2, None, 1200]
 
 
+def test_one_sure_decimal_settles_the_others(saved):
+    lexicon = open_lexicon(saved("word;gloss;count\na;x;1,234\nb;x;0,5\n"))
+    assert [sense.frequency for sense in lexicon] == [1.234, 0.5]
+
+
+def test_a_workbooks_number_is_sure_but_its_text_may_be_ambiguous(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "terms.xlsx"
+    book.active.append(["word", "gloss", "count"])
+    book.active.append(["a", "x", 1.234])
+    book.save(path)
+    assert [sense.frequency for sense in open_lexicon(path)] == [1.234]
+    book.active.append(["b", "x", "1.200"])
+    book.save(path)
+    with pytest.raises(LexiconError, match=r"row 3: the frequency 1\.200 is ambiguous"):
+        open_lexicon(path)
+
+
+def test_an_acronym_or_label_beside_a_term_does_not_hide_it(saved):
+    lexicon = open_lexicon(
+        saved(
+            "term,id,definition\nheart rate (HR),7,pulse\nECG (electrocardiogram),,a trace\n"
+            "CAT (computing),,a command\npoly(A),,a tail\n"
+        )
+    )
+    assert [(s.headword, s.id, s.concept, s.definition) for s in lexicon] == [
+        ("heart rate", "7", "7", "pulse"),
+        ("HR", "7/hr", "7", "pulse"),
+        ("ECG", "ecg.1", "ecg.1", "a trace"),
+        ("electrocardiogram", "electrocardiogram.1", "ecg.1", "a trace"),
+        ("CAT", "cat.1", "cat.1", "(computing) a command"),
+        ("poly(A)", "poly(a).1", "poly(a).1", "a tail"),
+    ]
+
+
+def test_homographs_and_grammar_as_ldoce_writes_them(saved):
+    rows = "bank¹,n,land,[C],\nbank²,v,tilt,[I0;T1],\nkm²,predeterminer,area,,bank²; bank 1\n"
+    land, tilt, area = open_lexicon(saved(f"headword,pos,definition,grammar code,see\n{rows}"))
+    assert (land.homograph, tilt.id, tilt.homograph) == ("1", "bank.2", "2")
+    assert (tilt.frames, area.headword) == (("[I0;T1]",), "km²")
+    assert area.relations == (("also", "bank.2"), ("also", "bank.1"))
+
+
 def test_optional_fields_are_kept(saved):
     lexicon = open_lexicon(
         saved(
@@ -168,7 +211,11 @@ def test_optional_fields_are_kept(saved):
         ("a.json", '{"a": "b", "a": "c"}', "the key 'a' twice"),
         ("a.json", '{"a": [true]}', "the definition must be text"),
         ("a.json", '{"a": "\\ud800"}', "half of a surrogate pair"),
-        ("a.json", '[\n{"word": "a"}]', "entry 1: 'a' has no definition"),
+        ("a.json", '[\n{"word": "a"}]', "line 2, entry 1: 'a' has no definition"),
+        ("a.json", '{"a": ["]", "b"],\n\n"c": ""}', "line 3, word 'c': 'c' has no definition"),
+        ("a.json", '{"terms": [{"term": "a", "gloss": "b"},\n{}]}', "line 2, entry 2: the word"),
+        ("a.csv", "word,definition,stemmer\na,b,elvish\n", "line 2: There is no stemmer"),
+        ("a.csv", "word\tdefinition\tfreq\na\tb\t1.200\n", "line 2: the frequency 1.200 is"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.jsonl", '{"word":"a","gloss":"b"}\n{"word":"c"}', "line 2: 'c' has no definition"),
         ("a.jsonl", '{"word":"a","gloss":"b"}\n{"gloss":"c"}', "line 2: the word is missing"),
@@ -229,6 +276,16 @@ def test_an_edited_file_is_noticed(saved):
     assert open_lexicon(saved("word,definition\na,new\n")).senses("a")[0].definition == "new"
 
 
+def test_only_the_last_two_versions_of_a_file_stay_in_the_cache(saved):
+    other, versions = open_lexicon(saved("word,definition\na,other\n", "other.csv")), []
+    for number in range(4):
+        versions.append(open_lexicon(saved(f"word,definition\na,version {number}\n")))
+        versions[-1].derived("table", lambda _: {})
+    kept = [any(cache.root().glob(f"{one.fingerprint}*")) for one in (*versions, other)]
+    assert kept == [False, False, True, True, True]
+    assert versions[0].senses("a")[0].definition == "version 0"
+
+
 def test_terms_are_found_in_inflected_text():
     tagger = Tagger("chip", lexicon=LEXICON / "glossary.csv")
     words = tagger.tag("We patched two race conditions in the C++ APIs.").words
@@ -249,6 +306,32 @@ def test_ids_stay_distinct_across_layers(saved):
     senses = list(open_lexicon([lower, upper, lower]))
     assert [sense.id for sense in senses] == ["bank.1", "7", "bank.2", "upper:7"]
     assert senses[2].relations == (("also", "upper:7"),)
+
+
+def test_ids_stay_distinct_under_a_larger_layer():
+    lower = {"bank": "land", "shore": {"id": "7", "definition": "coast"}}
+    upper = {"bank": "firm", "loan": {"id": "7", "definition": "money"}, "cash": "coins"}
+    ids = [sense.id for sense in open_lexicon([lower, upper])]
+    assert ids == ["bank.1", "7", "bank.2", "the mapping:7", "cash.1"]
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "forms"),
+    [
+        ("es", "ano año", {"Año": "año", "ano": "ano"}),
+        (
+            "es",
+            "caso casa comer canción",
+            {"casas": "casa", "comió": "comer", "cancion": "canción"},
+        ),
+        ("de", "Bar Bär Haus", {"Bären": "bär", "BAR": "bar", "Häuser": "haus"}),
+        ("other", "ma má", {"má": "má"}),
+    ],
+)
+def test_accents_and_endings_tell_words_apart_outside_english(language, words, forms):
+    lexicon = open_lexicon(dict.fromkeys(words.split(), "x"), language=language)
+    for form, lemma in forms.items():
+        assert [sense.lemma for sense in lexicon.senses(form)] == [lemma]
 
 
 def test_another_language_has_its_own_stemmer_and_stop_list():

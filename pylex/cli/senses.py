@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     except ValueError as error:
         raise PylexError(f"{error}.") from error
     lexicon, word = options.lexicon_from(args), " ".join(args.word)
-    senses = [sense for sense in lexicon.senses(word) if pos in (None, sense.pos)]
+    senses = [sense for sense in lexicon.senses(word) if not pos or sense.pos in (pos, None)]
     if not senses:
         raise PylexError(f"{lexicon.name} has no {pos or 'word'} {word!r}.")
     if args.format == "jsonl":

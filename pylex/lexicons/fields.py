@@ -15,18 +15,22 @@ from pylex.lexicons.words import fold
 from pylex.tables import column_key
 
 NAMES = {
-    "word": "word headword term lemma entry words terms phrase keyword name",
+    "word": "word headword term lemma entry words terms phrase keyword name acronym"
+    " abbreviation palabra término lema wort stichwort begriff mot terme",
     "id": "id sense_id sense_key key identifier",
-    "pos": "pos part_of_speech word_class",
-    "definition": "definition gloss meaning description def definitions explanation",
+    "pos": "pos part_of_speech word_class wortart",
+    "definition": "definition gloss meaning description def definitions explanation"
+    " definición significado bedeutung erklärung définition",
     "examples": "examples example example_sentence example_sentences",
-    "homograph": "homograph homograph_number homonym hom",
-    "domains": "domains domain subject subjects subject_code subject_codes topic field category",
+    "homograph": "homograph homograph_number homograph_no homonym hom hom_no",
+    "domains": "domains domain subject subjects subject_code subject_codes subject_area"
+    " subject_field topic field category",
     "frequency": "frequency freq count",
-    "relations": "relations cross_references cross_reference xrefs xref see_also see related",
+    "relations": "relations cross_references cross_reference cross_refs cross_ref xrefs xref"
+    " see_also see related related_terms",
     "concept": "concept concept_id synset synset_id",
     "supersense": "supersense lexname",
-    "frames": "frames frame grammar",
+    "frames": "frames frame grammar grammar_code grammar_codes",
     "stems": "stems",
     "stemmer": "stemmer",
 }
@@ -53,18 +57,15 @@ _SEPARATORS = {
 LISTS = tuple(_SEPARATORS)
 
 _POS = {
-    "noun": r"n|nn\w*|nouns?|propn|np|nom|s[uo]b?st\w*",
-    "verb": r"v|vb\w*|v[ti]|verb\w*",
+    "noun": r"n|nn\w*|nouns?|propn|np|nom|nome|nomen|nombre|s[uo]b?st\w*|s?[mf]|mf",
+    "verb": r"v|vb\w*|v[ti]|verb\w*|tr|intr|prnl",
     "adjective": r"a|s|j|jj\w*|adj\w*|agg\w*",
     "adverb": r"r|rb\w*|a[dv]v\w*",
 }
 _OTHER_POS = re.compile(
     r"(?:prep|adp|[cs]?conj|pron|det|art|int|excl|num|part|aux|modal|abbr|acron|initial|sym"
-    r"|phr|idiom|expr|prefix|suffix|name|other|unknown|any)\w*|[cpxu]|na"
+    r"|predet|quant|comb|loc|phr|idiom|expr|prefix|suffix|name|other|unknown|any)\w*|[cpxu]|na"
 )
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:[ ']\d{3})+|(?:,\d{3}){2,}|(?:\.\d{3}){2,})")
-_ONE_GROUP = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
-_NO_NUMBER = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
 
 
 @lru_cache(maxsize=256)
@@ -152,25 +153,3 @@ def part_of_speech(label: str) -> str | None:
             f"{label!r} is not a part of speech. Write noun, verb, adjective, adverb, or nothing"
         )
     return found.pop() if len(found) == 1 else None
-
-
-def frequency(written: str, separator: str = "") -> float | None:
-    """Return a count or proportion, with a decimal point or comma or its digits in groups.
-
-    >>> frequency("12"), frequency("0,5"), frequency("1,234,567")
-    (12, 0.5, 1234567)
-    """
-    if written.lower() in _NO_NUMBER:
-        return None
-    if group := _ONE_GROUP.fullmatch(written):
-        # Cells are separated by commas only where numbers have a decimal point.
-        whole = written.replace(group[1], "")
-        if group[1] == separator:
-            return int(whole)
-        if group[1] == "," or separator == ";":
-            raise ValueError(f"the frequency {written} is ambiguous. Write {whole} or {written}0")
-    digits = re.sub(r"\D", "", written) if _GROUPED.fullmatch(written) else written
-    with suppress(ValueError):
-        if 0 <= (number := float(digits.replace(",", "."))) < 1e15:
-            return int(number) if number.is_integer() else number
-    raise ValueError(f"the frequency must be a number of 0 or more, not {written!r:.60}")

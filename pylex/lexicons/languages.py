@@ -1,6 +1,6 @@
 """A language's stop list and stemmer."""
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from threading import Lock
 
 import Stemmer
@@ -38,7 +38,7 @@ LANGUAGES = {
     "tr": "turkish",
 }
 OTHER = "other"
-"""Any other language: its words are matched as they are written, and it has no stop list."""
+"""Any other language: it has no stemmer and no stop list."""
 
 
 def language_name(language: str) -> str:
@@ -65,21 +65,25 @@ class Language:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.stop_words = _stop_words(name)
+        # Outside English an accent may make another word (año, ano), or an ending (comió).
+        self._accents = name != "english"
+        self.fold = partial(fold, accents=True) if self._accents else fold
+        self.stop_words = frozenset(map(self.fold, _stop_words(name)))
         self.stem = lru_cache(maxsize=1 << 17)(self._stem)
         self._snowball = None if name == OTHER else Stemmer.Stemmer(name, 0)
         self._lock = Lock()
 
     def stems(self, text: str) -> tuple[str, ...]:
         """Return the stems of a text: compounds split, without stop words or repeats."""
-        return tuple(filter(None, dict.fromkeys(map(self.stem, split(text)))))
+        words = split(text, accents=self._accents)
+        return tuple(filter(None, dict.fromkeys(map(self.stem, words))))
 
     def key(self, form: str) -> str:
-        """Return what the inflections of a word or multiword have in common."""
-        if self._snowball is None:
-            return form
-        with self._lock:
-            return "_".join(self._snowball.stemWords(form.split("_")))
+        """Return what the inflections of a word or multiword have in common, without accents."""
+        if self._snowball is not None:
+            with self._lock:
+                form = "_".join(self._snowball.stemWords(form.split("_")))
+        return fold(form) if self._accents else form
 
     def _stem(self, word: str) -> str | None:
         if word in self.stop_words:
@@ -99,9 +103,9 @@ def language(name: str) -> Language:
     return Language(name)
 
 
-def _stop_words(name: str) -> frozenset[str]:
+def _stop_words(name: str) -> list[str]:
     if name == OTHER:
-        return frozenset()
+        return []
     path = LEXICON / "stop_words.txt" if name == "english" else data.locate("stopwords") / name
     lines = path.read_text(encoding="utf-8").splitlines()
-    return frozenset(fold(word) for line in lines for word in line.partition("#")[0].split())
+    return [word for line in lines for word in line.partition("#")[0].split()]

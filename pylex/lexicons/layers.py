@@ -14,7 +14,7 @@ def new_ids(upper: Lexicon, lower: Lexicon) -> dict[str, str]:
     Numbered senses are numbered on (bank.1 may become bank.4); other ids get their file's name.
     """
     renamed: dict[str, str] = {}
-    for lemma in upper.lemmas():
+    for lemma in upper.lemmas() if len(upper) <= len(lower) else _lemmas_met(upper, lower):
         senses = [sense for _, sense in upper.entry(lemma)]
         below = {sense.id for _, sense in lower.entry(lemma)}
         numbered = re.compile(rf"{re.escape(lemma)}\.\d+").fullmatch
@@ -26,6 +26,11 @@ def new_ids(upper: Lexicon, lower: Lexicon) -> dict[str, str]:
             elif sense.id in below or (sense.id == sense.concept and lower.concept(sense.id)):
                 renamed[sense.id] = f"{PurePath(upper.name).stem}:{sense.id}"
     return renamed
+
+
+def _lemmas_met(upper: Lexicon, lower: Lexicon) -> set[str]:
+    """Return the lemmas that could clash, without reading all of a large upper layer."""
+    return {same.lemma for sense in lower for same in (sense, *upper.concept(sense.concept))}
 
 
 def renamed(sense: Sense, ids: dict[str, str]) -> Sense:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
+from operator import eq
 from typing import Any
 
 from pylex import cache
@@ -12,7 +13,6 @@ from pylex.lexicons import english
 from pylex.lexicons.languages import language
 from pylex.lexicons.sense import Sense
 from pylex.lexicons.store import Store
-from pylex.lexicons.words import fold
 
 Root = tuple[str, str | None]
 
@@ -24,7 +24,7 @@ class Lexicon:
     """Maps a lemma to its senses. Get one from `open_lexicon`.
 
     Senses are numbered by row from 0, and rows run on from layer to layer. All methods but
-    `senses` and `stems` take words in the form that `fold` gives.
+    `senses` and `stems` take words in the form that its own `fold` gives.
     """
 
     def __init__(self, stores: Sequence[Store]) -> None:
@@ -37,12 +37,12 @@ class Lexicon:
         )
         self._starts = [0, *accumulate(store.size for store in stores)]
         self._language = language(self.language)
+        self.fold = self._language.fold
         self.stop_words = self._language.stop_words
         self.stem = self._language.stem
         self.stems = self._language.stems
         self.entry = lru_cache(_ENTRIES)(self._entry)
         self.roots = lru_cache(_FORMS)(self._roots)
-        self.continues = lru_cache(_FORMS)(self._continues)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Lexicon, (self.stores,)
@@ -68,7 +68,7 @@ class Lexicon:
 
     def senses(self, word: str) -> tuple[Sense, ...]:
         """Return the senses of a word in any spelling or inflection, its own first."""
-        roots = self.roots(fold(word))
+        roots = self.roots(self.fold(word))
         lemmas = dict.fromkeys(lemma for lemma, _ in roots)
         senses = (sense for lemma in lemmas for _, sense in self.entry(lemma))
         return tuple(sense for sense in senses if (sense.lemma, sense.pos) in roots)
@@ -85,8 +85,12 @@ class Lexicon:
         if self.language == "english":
             return tuple(dict.fromkeys([(form, None), *english.bases(form)]))
         key = self._language.key(form)
-        lemmas = chain([form], *(store.keyed(key) for store in self.stores))
-        return tuple((lemma, None) for lemma in dict.fromkeys(lemmas))
+        lemmas = sorted((lemma for store in self.stores for lemma in store.keyed(key)), key=len)
+        # Of words that share a stem (casa, caso; Bär, Bar), keep those that start most like it.
+        shared = {lemma: sum(takewhile(bool, map(eq, form, lemma))) for lemma in lemmas}
+        most = max(shared.values(), default=0)
+        nearest = (lemma for lemma, length in shared.items() if length == most)
+        return tuple((lemma, None) for lemma in dict.fromkeys([form, *nearest]))
 
     def derived(self, name: str, build: Callable[[Lexicon], cache.Arrays]) -> cache.Arrays:
         """Return arrays computed from this lexicon, which are kept in the cache under `name`."""
@@ -112,8 +116,3 @@ class Lexicon:
                 if guess in (None, pos) or (pos is None and guess != "adjective"):
                     found[lemma, pos] = None
         return tuple(found)
-
-    def _continues(self, prefix: str) -> bool:
-        """Say whether some multiword starts with these words."""
-        start = prefix if self.language == "english" else self._language.key(prefix)
-        return any(store.continues(start) for store in self.stores)

@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import shutil
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -22,9 +24,10 @@ from pylex.lexicons.lexicon import Lexicon
 Source = StrPath | Mapping[str, Any] | Lexicon
 LexiconSpec = Source | Sequence[Source]
 
-# Raise this when the same dictionary would compile to something else.
-_VERSION = f"4-{Stemmer.version()}"
-_NOTES = "notes.txt"
+# Raise the first when any dictionary would compile to something else, and the second when only
+# users' files would.
+_VERSION, _READING = f"4-{Stemmer.version()}", 1
+_NOTES, _ORIGIN = "notes.txt", "origin.txt"
 
 
 def open_lexicon(spec: LexiconSpec = "wordnet", *, language: str | None = None) -> Lexicon:
@@ -71,19 +74,19 @@ def _open(source: Source, language: str) -> Lexicon:
 
     if isinstance(source, Mapping):
         # A mapping's contents are known only by reading it.
-        draft = Draft("the mapping")
+        draft = Draft("the mapping", language)
         readers.nested.read_mapping(source, draft)
-        return _compiled(draft, language, repr([tuple(s) for s in draft.senses()]), lambda: None)
+        return _compiled(draft, repr([tuple(s) for s in draft.senses()]), lambda: None)
     if not isinstance(source, str | os.PathLike):
         raise LexiconError(f"A lexicon is a file's name or a mapping of words, not {source!r:.60}.")
-    draft = Draft(os.fspath(source))
+    draft = Draft(os.fspath(source), language)
     if draft.name.startswith("wn:"):
         found = readers.lmf.installed(draft.name.removeprefix("wn:"))
-        key = found.specifier()
-        return _compiled(draft, language, key, lambda: readers.lmf.read_installed(found, draft))
+        return _compiled(draft, found.specifier(), lambda: readers.lmf.read_installed(found, draft))
     content = _content(draft.name)
     key = f"{Path(draft.name).suffix} {hashlib.sha256(content).hexdigest()}"
-    return _compiled(draft, language, key, lambda: readers.read(content, draft))
+    origin = ascii(str(Path(draft.name).expanduser().absolute()))
+    return _compiled(draft, key, lambda: readers.read(content, draft), origin)
 
 
 def _content(name: str) -> bytes:
@@ -98,32 +101,35 @@ def _content(name: str) -> bytes:
     raise LexiconError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
 
 
-def _compiled(draft: Draft, language: str, key: str, read: Callable[[], None]) -> Lexicon:
+def _compiled(draft: Draft, key: str, read: Callable[[], None], origin: str = "") -> Lexicon:
     """Return the lexicon kept under `key`; if there is none, `read` fills the draft."""
 
     def fill(folder: Path) -> None:
         try:
             read()
-        except LexiconError:
-            raise
-        except PylexError as error:
+        except PylexError as error:  # Decoding and tables know nothing of dictionaries.
             raise LexiconError(str(error)) from error
+        store.write(folder, draft.senses(), get_language(draft.language))
         (folder / _NOTES).write_text("\n".join(draft.notes), encoding="utf-8")
-        try:
-            stated = language_name(draft.language or language)
-            store.write(folder, draft.senses(), get_language(stated))
-        except LexiconError as error:
-            error.args = (" ".join([*map(str, error.args), *_notes(folder, draft.name)]),)
-            raise
+        if origin:
+            _prune(origin)
+            (folder / _ORIGIN).write_text(origin)
 
-    folder = _folder([key, language, draft.language or ""], fill)
-    for note in _notes(folder, draft.name):
-        warnings.warn(note, stacklevel=4)
+    folder = cache.folder(f"lexicon-{_digest(key, draft.language)}", fill)
+    for note in (folder / _NOTES).read_text("utf-8").splitlines():
+        warnings.warn(f"{draft.name}: {note}.", stacklevel=4)
     return _lexicon(folder, draft.name)
 
 
-def _notes(folder: Path, name: str) -> list[str]:
-    return [f"{name}: {note}." for note in (folder / _NOTES).read_text("utf-8").splitlines()]
+def _prune(origin: str) -> None:
+    """Remove what was compiled from a file, but for the latest, which may still be in use."""
+    root = cache.root()
+    with suppress(FileNotFoundError):  # Another process is pruning.
+        marks = [mark for mark in root.glob(f"lexicon-*/{_ORIGIN}") if mark.read_text() == origin]
+        for mark in sorted(marks, key=lambda mark: mark.stat().st_mtime_ns)[:-1]:
+            # The tables derived from it, and their locks, start with its name.
+            for path in root.glob(f"{mark.parent.name}*"):
+                (shutil.rmtree if path.is_dir() else os.unlink)(path)
 
 
 def _laid_over(upper: Lexicon, lower: Lexicon) -> Lexicon:
@@ -134,13 +140,13 @@ def _laid_over(upper: Lexicon, lower: Lexicon) -> Lexicon:
             senses = (layers.renamed(sense, ids) for sense in upper)
             store.write(folder, senses, get_language(upper.language))
 
-    folder = _folder([upper.fingerprint, upper.name, lower.fingerprint], fill)
+    name = f"{upper.fingerprint}.over-{_digest(upper.name, lower.fingerprint)}"
+    folder = cache.folder(name, fill)
     return _lexicon(folder, upper.name) if (folder / store.FILE).exists() else upper
 
 
-def _folder(key: Iterable[str], fill: Callable[[Path], None]) -> Path:
-    digest = hashlib.sha256(ascii([_VERSION, *key]).encode()).hexdigest()
-    return cache.folder(f"lexicon-{digest[:20]}", fill)
+def _digest(*key: str) -> str:
+    return hashlib.sha256(ascii([_VERSION, _READING, *key]).encode()).hexdigest()[:20]
 
 
 @lru_cache(maxsize=8)

@@ -127,12 +127,6 @@ class Store:
         """Return the lemmas that have this stem; English has rules instead, and no keys."""
         return [lemma for (lemma,) in self._query("SELECT lemma FROM lemmas WHERE key = ?", key)]
 
-    def continues(self, prefix: str) -> bool:
-        """Say whether some multiword, or outside English its stem, starts with these words."""
-        column = "lemma" if self.language == "english" else "key"
-        query = f"SELECT 1 FROM lemmas WHERE {column} > ? AND {column} < ? LIMIT 1"
-        return bool(self._query(query, f"{prefix}_", f"{prefix}`"))  # "`" follows "_"
-
     def concept(self, concept: str) -> list[Sense]:
         """Return the senses that share a concept."""
         rows = self._query("SELECT row FROM concepts WHERE concept = ?", concept)

@@ -34,6 +34,9 @@ test(the_optimum_is_9, Chain-Score == [bank-10, arrange-1, overdraft-1, account-
 test(no_overlap_gives_first_senses, Chain-Score == [bank-1, arrange-1]-0) :-
     disambiguate([bank, arrange], Chain, Score).
 
+test(text_is_split_at_punctuation, Chain == [bank-10, overdraft-1, account-1]) :-
+    disambiguate("\u201CThe bank's\u201D\u2014overdraft/account.", Chain, _).
+
 test(no_words, Chain-Score == []-0) :- disambiguate([the], Chain, Score).
 
 test(a_built_in_name_is_only_looked_up, Senses == [[write, pen]]) :- senses(write, Senses).

@@ -15,7 +15,7 @@ def read(content: bytes, draft: Draft) -> None:
             tabular.read_workbook(content, draft)
         case ".xml" | ".gz" | ".xz":
             lmf.read_file(content, draft)
-        case ".xls" | ".ods" | ".numbers":
+        case ".xls" | ".ods" | ".numbers" | ".yaml" | ".yml" | ".tbx" | ".docx" | ".pdf":
             raise LexiconError(f"Cannot read the format of {draft.name}. Save it as .xlsx or CSV.")
         case ".pl" | ".pro" | ".prolog":
             facts.read(files.decode(content, draft.name), draft)

@@ -19,7 +19,7 @@ def read(text: str, draft: Draft) -> None:
         if name == "fault":
             raise draft.fault(f"line {line}", arguments[0])
         if name == "pylex_lexicon":
-            draft.language = arguments[1]
+            draft.state_language(f"line {line}", arguments[1])
             continue
         word = arguments[0]
         entries = lemmas.setdefault(fold(word), {}).setdefault(word, [])

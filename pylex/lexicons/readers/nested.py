@@ -3,14 +3,16 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from pylex.lexicons import fields
 from pylex.lexicons.draft import Draft, Entry, named
 
-_WRAPPERS = ("senses", "entries", "words", "terms", "glossary", "lexicon", "dictionary", "data")
+_WRAPPER = re.compile(r"senses|entries|words|terms|glossary|lexicon|dictionary|data|items|records")
 _TOKEN = re.compile(r"\S")
+_PART = re.compile(r"[^\s,:]")
 
 
 def read_json(text: str, draft: Draft) -> None:
@@ -29,7 +31,7 @@ def read_json(text: str, draft: Draft) -> None:
         except RecursionError as error:
             raise draft.fault(f"line {line}", "the JSON is nested too deeply") from error
         if first and not _TOKEN.search(text, end):
-            _read_document(value, draft)
+            _read_document(value, text, start, draft)
         else:
             _add(value, {}, f"line {line}", draft)
         line += text.count("\n", start, end)
@@ -41,26 +43,40 @@ def read_mapping(words: Mapping[Any, Any], draft: Draft) -> None:
         _add_senses(senses, {"word": word}, f"word {word!r}", draft)
 
 
-def _read_document(value: object, draft: Draft) -> None:
-    value = _unwrapped(value)
+def _read_document(value: object, text: str, start: int, draft: Draft) -> None:
+    """Read the value that starts at an offset of the text."""
     if isinstance(value, list):
-        for number, entry in enumerate(value, 1):
-            _add(entry, {}, f"entry {number}", draft)
+        for index, (line, _) in enumerate(_parts(text, start)):
+            _add(value[index], {}, f"line {line}, entry {index + 1}", draft)
     elif isinstance(value, dict) and not _is_entry(value, alone=draft.name.endswith(".json")):
-        read_mapping(value, draft)
+        members = zip(value.items(), islice(_parts(text, start), 1, None, 2), strict=True)
+        # Beside lists of entries, as in {"title": ..., "entries": [...]}, stand notes on the file.
+        wrapped = any(_WRAPPER.fullmatch(k.lower()) and _lists_entries(k, value[k]) for k in value)
+        for (key, inner), (line, offset) in members:
+            if not wrapped:
+                _add_senses(inner, {"word": key}, f"line {line}, word {key!r}", draft)
+            elif _lists_entries(key, inner):
+                _read_document(inner, text, offset, draft)
     else:
         _add(value, {}, "line 1", draft)
 
 
-def _unwrapped(value: object) -> object:
-    """Return the entries of a document such as {"title": ..., "entries": [...]}."""
-    if isinstance(value, dict) and not _is_entry(value):
-        lists = [(key, inner) for key, inner in value.items() if isinstance(inner, list)]
-        match lists:
-            case [(key, [dict(first), *_] as entries)] if key.lower() in _WRAPPERS:
-                if _is_entry(first) and key not in first.values():
-                    return entries
-    return value
+def _parts(text: str, start: int) -> Iterator[tuple[int, int]]:
+    """Yield the line and offset of each item, or each key and value, of a sound list or object."""
+    decoder, line, end = json.JSONDecoder(), text.count("\n", 0, start) + 1, start + 1
+    while (part := _PART.search(text, end)) and part[0] not in "]}":
+        line += text.count("\n", start, part.start())
+        start = part.start()
+        yield line, start
+        _, end = decoder.raw_decode(text, start)
+
+
+def _lists_entries(key: str, value: object) -> bool:
+    """Say whether a value is a list of entries, and not the senses of the word that is its key."""
+    match value:
+        case [dict(first), *_]:
+            return _is_entry(first) and key not in first.values()
+    return False
 
 
 def _is_entry(value: dict[str, Any], *, alone: bool = False) -> bool:
@@ -90,13 +106,18 @@ def _add(value: Any, shared: Entry, place: str, draft: Draft) -> None:
         entry = {**shared, **named(tuple(map(str, value)), list(value.values()))}
     except ValueError as error:
         raise draft.fault(place, error) from error
-    if "senses" in value and "definition" not in entry:
+    senses = value.get("senses")
+    if not isinstance(senses, list | tuple | Mapping) or not senses:
+        senses = entry.get("definition")
+        if not isinstance(senses, list | tuple):
+            draft.add(place, entry)
+            return
+    elif entry.get("definition"):
+        draft.add(place, entry)  # A sense, with its subsenses below.
+    entry.pop("definition", None)
+    if len(senses) > 1 or "senses" in value:
         entry.pop("id", None)  # It is the entry's, and each sense needs its own.
-        _add_senses(value["senses"], {"word": None, **entry}, place, draft)
-    elif isinstance(entry.get("definition"), list | tuple):
-        _add_senses(entry.pop("definition"), entry, place, draft)
-    else:
-        draft.add(place, entry)
+    _add_senses(senses, {"word": None, **entry}, place, draft)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

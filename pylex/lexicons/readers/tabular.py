@@ -11,6 +11,7 @@ from pylex.errors import LexiconError
 from pylex.formats.cells import restore
 from pylex.lexicons import fields
 from pylex.lexicons.draft import MAX_BYTES, Draft, named
+from pylex.lexicons.frequencies import Number
 from pylex.tables import Row, Table, find_table, read_table
 
 WORKSHEET = "occurrences"
@@ -25,7 +26,7 @@ _MAX_COLUMNS = 256
 def read_text(text: str, draft: Draft) -> None:
     """Read CSV or TSV."""
     table = read_table((line[0] for line in _LINE.finditer(text)), draft.name, _SOUGHT)
-    draft.separator = table.separator
+    draft.frequencies.commas_between_cells = table.separator == ","
     rows = (Row(row.line, [*map(restore, row.cells)]) for row in table.rows)
     _read(table._replace(rows=rows), "line", draft)
 
@@ -63,24 +64,21 @@ def _read(table: Table, unit: str, draft: Draft) -> None:
         draft.notes.append(f"rows with no definition yet are left out: {blank[0]}{more}")
 
 
-def _sheets(content: bytes, name: str) -> Iterator[tuple[str, list[Row]]]:
+def _sheets(content: bytes, name: str) -> list[tuple[str, list[Row]]]:
     from openpyxl import load_workbook
 
     try:
-        if (
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
-            > MAX_BYTES
-        ):
+        parts = zipfile.ZipFile(io.BytesIO(content)).filelist
+        if sum(part.file_size for part in parts) > MAX_BYTES:
             raise ValueError(f"it unpacks to more than {MAX_BYTES // 10**6} MB")
         # openpyxl warns of styles and other things that have no bearing on the cells.
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheets = [(sheet.title, list(_rows(sheet))) for sheet in book.worksheets]
+            return [(sheet.title, list(_rows(sheet))) for sheet in book.worksheets]
     except Exception as error:  # A damaged workbook raises whatever its parser met.
         raise LexiconError(
             f"{name} cannot be read as an Excel workbook ({error}). Save it again, or as CSV."
         ) from error
-    return iter(sheets)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
@@ -93,5 +91,5 @@ def _rows(sheet: Any) -> Iterator[Row]:
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
-        return str(value).removesuffix(".0")
+        return Number(str(value).removesuffix(".0"))
     return "" if value is None else str(value)

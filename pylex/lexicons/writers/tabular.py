@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 from pylex.errors import PylexError
 from pylex.formats.cells import safe
-from pylex.lexicons import fields
+from pylex.lexicons import fields, frequencies
 
 Record = Mapping[str, Any]
 
@@ -21,7 +21,8 @@ def write_text(out: TextIO, columns: Sequence[str], records: Iterable[Record], s
     """Write CSV or TSV in which no cell is a formula."""
     writer = csv.writer(out, delimiter=sep, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([safe(str(cell)) for cell in row] for row in _rows(columns, records))
+    for row in _rows(columns, records):
+        writer.writerow(safe(v) if isinstance(v, str) else frequencies.cell(v) for v in row)
 
 
 def write_workbook(path: Path, columns: Sequence[str], records: Iterable[Record]) -> None:

@@ -1,0 +1,46 @@
+"""What dictionaries write beside a headword: a homograph's number, an acronym or a label."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+from unicodedata import normalize
+
+_BRACKETED = re.compile(r"([^()]+) \(([^()]+)\)")
+_RAISED = re.compile(r"([^()]*[^\W\d¹²³⁴-⁹])([¹²³⁴-⁹])")
+
+
+class Headword(NamedTuple):
+    """A word as it stands in a text, and what was written beside it."""
+
+    word: str
+    homograph: str = ""
+    synonym: str = ""
+    label: str = ""
+
+
+def parse(written: str, known: Callable[[str], bool]) -> Headword:
+    """Take a headword apart. `known` says whether a word already has a numbered homograph.
+
+    >>> parse("bank¹", lambda word: False)[:2], parse("km²", lambda word: False).word
+    (('bank', '1'), 'km²')
+    >>> parse("heart rate (HR)", bool).synonym, parse("lift (UK)", bool).label
+    ('HR', 'UK')
+    """
+    if (raised := _RAISED.fullmatch(written)) and (raised[2] == "¹" or known(raised[1])):
+        return Headword(raised[1].strip(), homograph=normalize("NFKC", raised[2]))
+    if not (bracketed := _BRACKETED.fullmatch(written)):
+        return Headword(written)
+    word, note = bracketed[1], bracketed[2].strip()
+    if note.isdecimal():
+        return Headword(word, homograph=note)
+    if _abbreviates(note, word) or _abbreviates(word, note):
+        return Headword(word, synonym=note)
+    return Headword(word, label=note)
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """Say whether an acronym starts as a term does, and has the term's letters in order."""
+    if sum(map(str.isupper, short)) < 2 or short[0].lower() != long[:1].lower():
+        return False
+    letters = iter(long.lower())
+    return all(letter in letters for letter in short.lower() if letter.isalpha())
