@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pylex.constraints import Domain, Forbid, OneSubject, Pin, Same
     from pylex.errors import ConstraintError, LexiconError, PylexError
     from pylex.integrations.nltk import lesk
+    from pylex.lattice.results import Transcript
     from pylex.lexicons import open_lexicon
     from pylex.lexicons.sense import Sense
     from pylex.lexicons.writers import export
@@ -39,6 +40,7 @@ __all__ = [
     "Sentence",
     "Source",
     "Tagger",
+    "Transcript",
     "Word",
     "disambiguate",
     "export",
@@ -51,6 +53,7 @@ _HOMES = {
     "constraints": ("Domain", "Forbid", "OneSubject", "Pin", "Same"),
     "errors": ("ConstraintError", "LexiconError", "PylexError"),
     "integrations.nltk": ("lesk",),
+    "lattice.results": ("Transcript",),
     "lexicons": ("open_lexicon",),
     "lexicons.sense": ("Sense",),
     "lexicons.writers": ("export",),

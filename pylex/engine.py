@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple
 
 from pylex import bridge
+from pylex.errors import PylexError
 from pylex.evidence import Evidence
 from pylex.passage import Bools, Ints, Passage
 from pylex.problems import Problems
@@ -13,6 +15,8 @@ from pylex.problems import Problems
 if TYPE_CHECKING:
     from pylex.tagger import Tagger
     from pylex.text.tokens import Segment, Token
+
+MOST_CHAINS = 1000
 
 
 class Solved(NamedTuple):
@@ -32,6 +36,13 @@ class Engine:
     def passage(self, segments: Sequence[Segment], wanted: Collection[int] = ()) -> Passage:
         """Return the words to tag, among them the tokens that start at the `wanted` offsets."""
         return Passage(segments, self.tagger.lexicon, self.tagger.model, self.takes_sense(wanted))
+
+    def batch(self, parts: Sequence[Sequence[Segment]]) -> Passage:
+        """Return several passages as one, in which each is a document of its own."""
+        segments = [segment for part in parts for segment in part]
+        documents = [number for number, part in enumerate(parts) for _ in part]
+        tagger = self.tagger
+        return Passage(segments, tagger.lexicon, tagger.model, self.takes_sense(()), documents)
 
     def takes_sense(self, wanted: Collection[int]) -> Callable[[Token], bool]:
         """Return the method's test for the tokens that it tags."""
@@ -64,3 +75,10 @@ class Engine:
         """Return the best chains of each sentence of a passage."""
         problems = Problems(evidence, whole=chains > 1)
         return Solved(evidence, problems, self.search(problems.problems, chains))
+
+
+def check_chains(chains: object) -> int:
+    """Return a number of chains to find. Raises PylexError if it is out of range."""
+    if not (isinstance(chains, Integral) and 1 <= int(chains) <= MOST_CHAINS):
+        raise PylexError(f"Ask for 1 to {MOST_CHAINS:,} chains, not {chains!r}.")
+    return int(chains)

@@ -35,7 +35,7 @@ class Model:
     """Weights by method, the sources' learned arrays, and notes on how they were made."""
 
     profiles: Mapping[str, Weights] = field(default_factory=dict, compare=False)
-    """Under a method's name; NAME/untrained for other dictionaries; NAME/foreign without vectors."""
+    """By method: NAME, NAME/untrained for other dictionaries, NAME/foreign for other languages."""
     arrays: cache.Arrays = field(default_factory=dict, compare=False)
     notes: Mapping[str, Any] = field(default_factory=dict, compare=False)
     fingerprint: str = field(default_factory=lambda: f"{UNSAVED}{uuid4()}")
@@ -51,12 +51,21 @@ class Model:
             return {}
         if method not in self.profiles:
             raise PylexError(f"These weights were not trained for the method {method!r}.")
-        names = [method]
+        fitting = []
         if not self.knows(lexicon):
-            names += [f"{method}/untrained", f"{method}/foreign"][
-                : 1 + (lexicon.language != "english")
-            ]
-        return next(self.profiles[name] for name in reversed(names) if name in self.profiles)
+            fitting = ["untrained"] if lexicon.language == "english" else ["foreign", "untrained"]
+        names = (*(f"{method}/{kind}" for kind in fitting), method)
+        return next(self.profiles[name] for name in names if name in self.profiles)
+
+    def check(self, lexicon: Lexicon, name: StrPath) -> None:
+        """Raise PylexError, naming the file, unless these are weights that suit the lexicon."""
+        if not self.profiles:
+            raise PylexError(f"{name} does not hold weights from `pylex train`.")
+        if not (self.knows(lexicon) or any("/untrained" in method for method in self.profiles)):
+            raise PylexError(
+                f"{name} was trained with another dictionary than {lexicon.name}. "
+                "Tag with the dictionary that it was trained with, or train again."
+            )
 
     def save(self, path: StrPath) -> None:
         """Write the model; the same model always gives the same bytes."""

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 import pylex
 from pylex import verdict
-from pylex.constrained import solve
-from pylex.engine import Engine
+from pylex.constraints.solving import solve
+from pylex.engine import Engine, Solved, check_chains
 from pylex.errors import PylexError
 from pylex.files import LEXICON, StrPath
 from pylex.lexicons import open_lexicon
@@ -22,6 +23,7 @@ from pylex.problems import Problems
 from pylex.results import Result, Sentence
 from pylex.sources import Source
 from pylex.text import Given, Reader, passages
+from pylex.text.sentences import PASSAGE
 
 if TYPE_CHECKING:
     from pylex.bridge import Problem
@@ -65,26 +67,31 @@ class Tagger:
         method = find_method(method)
         if solver not in (None, *SOLVERS):
             raise PylexError(f"There is no solver {solver!r}. Choose from {', '.join(SOLVERS)}.")
-        if not 0 <= threshold <= 1:
-            raise PylexError(f"A threshold is a confidence from 0 to 1, not {threshold}.")
+        if not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
+            raise PylexError(f"A threshold is a confidence from 0 to 1, not {threshold!r}.")
         if not method.trained and (threshold or weights):
             raise PylexError(
                 f"The method {method.name!r} is not trained, so it takes no weights and has no "
                 f"confidence to set a threshold on. Use {DEFAULT!r}."
             )
         chosen = _without(method, [without] if isinstance(without, str) else list(without))
-        self.method = method._replace(sources=(*chosen, *sources), solver=solver or method.solver)
+        added = [sources] if isinstance(sources, Source) else list(sources)
+        self.method = method._replace(sources=(*chosen, *added), solver=solver or method.solver)
+        _check_sources(self.method.sources)
         self.sources = [_built_in(s) if isinstance(s, str) else s for s in self.method.sources]
-        _check_sources(self.sources)
         opened = open_lexicon(lexicon, language=language)
         self.reader = _reader(opened, opened.name)
         self.lexicon = self.reader.lexicon
         self.threshold, self.seed = threshold, seed
+        if weights:
+            load_model([weights]).check(self.lexicon, weights)
         files = [*(LEXICON / name for name in method.trained), *([weights] if weights else [])]
         self.model, self.weights = _trained(
             method.name, self.lexicon, tuple(map(_version, files)), str(encoder or "")
         )
         for source in self.sources:
+            if source.name in self.weights and source in added:
+                raise PylexError(f"A built-in source is named {source.name!r}. Rename yours.")
             source.prepare(self.model)
         self._options: dict[str, Any] = {
             "weights": weights,
@@ -119,9 +126,7 @@ class Tagger:
 
         Raises ConstraintError if the constraints cannot all hold.
         """
-        if not isinstance(text, str):
-            raise PylexError(f"Expected text, not {type(text).__name__}. For many, use tag_many.")
-        parts = (self.reader.read(piece, offset) for offset, piece in passages(text))
+        parts = self.read(text)
         return Result(tuple(self.tag_passages(parts, constraints=constraints, chains=chains)))
 
     def tag_tokens(
@@ -136,8 +141,7 @@ class Tagger:
 
         With `merge`, the words of a multiword are tagged as one.
         """
-        segments = self.reader.given([_given(sentence) for sentence in sentences], merge=merge)
-        parts = batched(segments, lambda segment: len(segment.tokens), PASSAGE_TOKENS)
+        parts = self.read_tokens(sentences, merge=merge)
         return Result(tuple(self.tag_passages(parts, constraints=constraints, chains=chains)))
 
     def tag_many(
@@ -148,12 +152,16 @@ class Tagger:
         constraints: Sequence[Constraint] = (),
         chains: int = 1,
     ) -> Iterator[Result]:
-        """Tag documents lazily and in order, over `jobs` processes."""
+        """Tag documents lazily and in order, over `jobs` processes.
+
+        Short ones are tagged in batches, so `texts` is read a little ahead of the results.
+        """
         if isinstance(texts, str):
             raise PylexError("Expected several texts. For one, use tag.")
         if isinstance(constraints, Iterator):
             constraints = tuple(constraints)
-        return spread(partial(self.tag, constraints=constraints, chains=chains), texts, jobs)
+        tag = partial(self._tag_texts, constraints=constraints, chains=chains)
+        return chain.from_iterable(spread(tag, _growing_batches(texts), jobs))
 
     def choose(
         self,
@@ -173,6 +181,19 @@ class Tagger:
 
         return choose(self, positions, scale, constraints)
 
+    def read(self, text: str, offset: int = 0) -> Iterator[list[Segment]]:
+        """Prepare a document's passages; `offset` is where the text starts in a longer one."""
+        if not isinstance(text, str):
+            raise PylexError(f"Expected text, not {type(text).__name__}. For many, use tag_many.")
+        return (self.reader.read(piece, offset + at) for at, piece in passages(text))
+
+    def read_tokens(
+        self, sentences: Iterable[Iterable[str | tuple[str, str] | Given]], *, merge: bool = False
+    ) -> Iterator[list[Segment]]:
+        """Prepare the passages of a document that is already split."""
+        segments = self.reader.given([_given(sentence) for sentence in sentences], merge=merge)
+        return batched(segments, lambda segment: len(segment.tokens), PASSAGE_TOKENS)
+
     def tag_passage(
         self,
         segments: Sequence[Segment],
@@ -183,6 +204,26 @@ class Tagger:
         """Tag prepared sentences, which are each other's context."""
         return list(self.tag_passages([segments], constraints=constraints, chains=chains))
 
+    def tag_documents(
+        self, documents: Iterable[Iterable[Sequence[Segment]]], *, chains: int = 1
+    ) -> list[Result]:
+        """Tag prepared documents as each would be alone, but several times faster if short."""
+        engine, chains = Engine(self), check_chains(chains)
+        found: list[list[Sentence]] = []
+
+        def parts() -> Iterator[tuple[list[Sentence], Sequence[Segment]]]:
+            for document in documents:
+                found.append([])
+                yield from ((found[-1], part) for part in document)
+
+        enough = PASSAGE_TOKENS // 2 if all(source.batches for source in self.sources) else 0
+        for batch in batched(parts(), lambda pair: sum(len(s.tokens) for s in pair[1]), enough):
+            passage = engine.batch([part for _, part in batch])
+            sentences = self._sentences(engine.solve(engine.weigh(passage), chains))
+            for tagged, part in batch:
+                tagged += islice(sentences, len(part))
+        return [Result(tuple(tagged)) for tagged in found]
+
     def tag_passages(
         self,
         parts: Iterable[Sequence[Segment]],
@@ -191,9 +232,8 @@ class Tagger:
         chains: int = 1,
     ) -> Iterator[Sentence]:
         """Tag the prepared passages of one document, lazily unless a constraint spans them."""
-        calibrated = bool(self.method.trained)
         for solved in solve(Engine(self), parts, constraints, chains):
-            yield from verdict.sentences(solved, calibrated=calibrated, threshold=self.threshold)
+            yield from self._sentences(solved)
 
     def passage(self, segments: Sequence[Segment]) -> Passage:
         """Return the words that this method tags, with their candidate senses."""
@@ -202,6 +242,17 @@ class Tagger:
     def problems(self, segments: Sequence[Segment]) -> list[Problem]:
         """Return what the solver would be given for these sentences."""
         return Problems(Engine(self).weigh(self.passage(segments))).problems
+
+    def _sentences(self, solved: Solved) -> Iterator[Sentence]:
+        calibrated = bool(self.method.trained)
+        return verdict.sentences(solved, calibrated=calibrated, threshold=self.threshold)
+
+    def _tag_texts(
+        self, texts: list[str], constraints: Sequence[Constraint], chains: int
+    ) -> list[Result]:
+        if constraints:
+            return [self.tag(text, constraints=constraints, chains=chains) for text in texts]
+        return self.tag_documents(map(self.read, texts), chains=chains)
 
 
 def disambiguate(
@@ -247,7 +298,7 @@ def _version(file: StrPath) -> tuple[Path, object]:
 
 def _check_sources(sources: Iterable[object]) -> None:
     for source in sources:
-        if not isinstance(source, Source):
+        if not isinstance(source, str | Source):
             raise PylexError(f"A source is an instance of a subclass of Source, not {source!r}.")
 
 
@@ -259,6 +310,23 @@ def _without(method: Method, unwanted: list[str]) -> list[str | Source]:
                 f"The method {method.name!r} has no source {name!r}. It has {', '.join(names)}."
             )
     return [s for name, s in zip(names, method.sources, strict=True) if name not in unwanted]
+
+
+def _growing_batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Yield runs of 1, 2, 4, … texts, none much longer than a passage."""
+    batch: list[str] = []
+    size, most = 0, 1
+    for text in texts:
+        if not isinstance(text, str):
+            # The texts before it are still tagged.
+            yield from (batch, [text])
+            return
+        batch.append(text)
+        size += len(text) + 1
+        if len(batch) == most or size >= PASSAGE:
+            yield batch
+            batch, size, most = [], 0, min(2 * most, PASSAGE)
+    yield batch
 
 
 def _given(sentence: Iterable[str | tuple[str, str] | Given]) -> list[Given]:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
+from itertools import pairwise, repeat
 from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +16,7 @@ from pylex.bridge import Solution
 from pylex.engine import Solved
 from pylex.evidence import Evidence
 from pylex.model import POINTS
-from pylex.passage import Ints
+from pylex.passage import Ints, Passage
 from pylex.problems import Problems
 from pylex.results import Alternative, Chain, Link, Reason, Sentence, Word
 from pylex.sources import Cues
@@ -92,6 +95,26 @@ class Verdict:
                         found[source, c] = (*words, self.texts[token])
         return found
 
+    def excerpt(self, words: range, tokens: range) -> Verdict:
+        """Return a copy that knows only of these words and tokens, numbered from 0."""
+        part, (start, stop) = Verdict.__new__(Verdict), self._first[[words.start, words.stop]]
+        part._senses, part.texts = self._senses[start:stop], self.texts[tokens.start : tokens.stop]
+        part._first = self._first[words.start : words.stop + 1] - start
+        part._token = self._token[start:stop] - tokens.start
+        part.chosen = self.chosen[words.start : words.stop] - start
+        part.allowed, part.scores = self.allowed[start:stop], self.scores[start:stop]
+        part.confidences = None if self.confidences is None else self.confidences[start:stop]
+        part._points = {source: points[start:stop] for source, points in self._points.items()}
+        part._cues = {
+            source: [
+                Cues(candidates[mine] - start, named[mine] - tokens.start)
+                for candidates, named in listed
+                for mine in [(candidates >= start) & (candidates < stop)]
+            ]
+            for source, listed in self._cues.items()
+        }
+        return part
+
     def _credit(self, source: str, candidates: Ints, points: Ints, cues: Cues) -> None:
         gained = np.bincount(candidates, points, len(self._senses)).astype(int)
         self._points[source] = self._points.get(source, 0) + gained
@@ -136,6 +159,34 @@ class Verdict:
             self._credit(source, problems.sent, np.array(points, int), cues)
 
 
+class _Share(NamedTuple):
+    """One document's part of a verdict. Its pickle holds nothing of the other documents."""
+
+    verdict: Verdict
+    words: range
+    tokens: range
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return copy, (self.verdict.excerpt(self.words, self.tokens),)
+
+    def reasons(self, index: int) -> tuple[Reason, ...]:
+        return self.verdict.reasons(self.words[index])
+
+    def alternatives(self, index: int) -> tuple[Alternative, ...]:
+        return self.verdict.alternatives(self.words[index])
+
+
+def _explainers(verdict: Verdict, passage: Passage) -> Iterator[tuple[_Share, int]]:
+    """Yield each word's share of the verdict, and its number there."""
+    edges = np.flatnonzero(np.diff(passage.document, prepend=-1, append=-1))
+    bounds = zip(
+        pairwise(passage.places.searchsorted(edges).tolist()), pairwise(edges), strict=True
+    )
+    for words, tokens in bounds:
+        share = _Share(verdict, range(*words), range(*tokens))
+        yield from zip(repeat(share), range(len(share.words)))
+
+
 def sentences(solved: Solved, *, calibrated: bool, threshold: float) -> Iterator[Sentence]:
     """Yield the passage's sentences, leaving out the words whose confidence is too low."""
     evidence, problems, solutions = solved
@@ -145,16 +196,17 @@ def sentences(solved: Solved, *, calibrated: bool, threshold: float) -> Iterator
     confidences = verdict.confidences
     sure = [None] * len(own) if confidences is None else confidences[chosen].tolist()
     tokens = map(passage.tokens.__getitem__, passage.places.tolist())
+    columns = tokens, chosen.tolist(), scores, sure, _explainers(verdict, passage)
     words = [
-        Word(t.text, t.start, t.end, senses[c], scores[w], sure[w], t.id, verdict, w)
-        for w, (c, t) in enumerate(zip(chosen.tolist(), tokens, strict=True))
+        Word(t.text, t.start, t.end, senses[c], score, confidence, t.id, *explainer)
+        for t, c, score, confidence, explainer in zip(*columns, strict=True)
     ]
     others = [
         problems.chosen([found[min(nth, len(found) - 1)] for found in solutions])
         for nth in range(1, max(map(len, solutions), default=0))
     ]
-    columns = passage.segments, passage.sentences(), verdict.links, _counts(evidence), solutions
-    for segment, span, links, count, (best, *rest) in zip(*columns, strict=True):
+    rows = passage.segments, passage.sentences(), verdict.links, _counts(evidence), solutions
+    for segment, span, links, count, (best, *rest) in zip(*rows, strict=True):
         shown = [w for w in span if (sure[w] or 0) >= threshold] if threshold else span
         at = {w: index for index, w in enumerate(shown)} if links else {}
         points = own[span.start : span.stop]

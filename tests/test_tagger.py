@@ -9,7 +9,8 @@ import oracle
 import pytest
 
 import pylex
-from pylex import Method, PylexError, Source, Tagger
+from pylex import Method, PylexError, Source, Tagger, corpora
+from pylex.files import LEXICON
 from pylex.methods import METHODS
 from pylex.sources import Pairs
 
@@ -236,6 +237,47 @@ def test_many_texts_are_tagged_lazily_and_in_order(small_tagger):
     assert [len(result.words) for result in islice(small_tagger.tag_many(endless), 3)] == [0, 1, 2]
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"lexicon": ["wordnet", LEXICON / "glossary.csv"]},
+        {"method": "cowie"},
+        {"threshold": 0.6},
+    ],
+)
+def test_texts_in_a_batch_get_what_they_would_alone(options):
+    tagger = Tagger(**options)
+    sentences = tagger.reader.read(corpora.raw(corpora.semcor("development")[0])[0][:3000])
+    texts = [sentence.text for sentence in sentences] + [
+        "",
+        "of the",
+        "A bug. A patch.",
+        "A shell.",
+    ] * 2
+    random.Random(0).shuffle(texts)
+    chains = 1 if tagger.method.solver == "annealing" else 2
+    for together, text in zip(tagger.tag_many(texts, chains=chains), texts, strict=True):
+        alone = tagger.tag(text, chains=chains)
+        assert together == alone
+        copied = pickle.loads(pickle.dumps(together))
+        assert [(w.reasons, w.alternatives) for w in (*together.words, *copied.words)] == [
+            (w.reasons, w.alternatives) for w in alone.words * 2
+        ]
+
+
+def test_a_pickled_result_holds_no_other_text(default_tagger):
+    *_, last = default_tagger.tag_many(["First.", "Zanzibar is the password.", "A bank."])
+    assert b"Zanzibar" not in pickle.dumps(last)
+
+
+def test_the_texts_before_a_bad_one_are_still_tagged(small_tagger):
+    results = small_tagger.tag_many(["bass", "bank", None])
+    assert len([next(results), next(results)]) == 2
+    with pytest.raises(pylex.PylexError, match="not NoneType"):
+        next(results)
+
+
 def test_threads_share_a_tagger(chip_tagger):
     with ThreadPoolExecutor(3) as pool:
         assert set(pool.map(chip_tagger.tag, [TEXT] * 6)) == {chip_tagger.tag(TEXT)}
@@ -244,6 +286,8 @@ def test_threads_share_a_tagger(chip_tagger):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
+        (lambda tagger: Tagger(threshold="0.5"), "from 0 to 1"),
+        (lambda tagger: Tagger(sources=type("F", (Source,), {"name": "frequency"})()), "Rename"),
         (lambda tagger: Tagger("chop"), "no method 'chop'"),
         (lambda tagger: Tagger("chip", solver="magic"), "no solver 'magic'"),
         (lambda tagger: Tagger("chip", without=["lesk"]), "no source 'lesk'"),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from pylex.constrained import solve
+from pylex.constraints.solving import solve
 from pylex.evidence import Evidence
 from pylex.lattice.engine import LatticeEngine, nat
 from pylex.lattice.neighbours import neighbours

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
+from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pylex.errors import PylexError
 
 if TYPE_CHECKING:
     from pylex.lexicons.sense import Sense
@@ -86,7 +89,7 @@ class Source:
                 self.score(sense, passage.tokens[place], segments[passage.sentence[place]])
                 for sense, place in zip(senses, passage.token, strict=True)
             ]
-            yield Points("score", np.array(scores, float))
+            yield Points("score", self._numbers(scores))
         if type(self).link is not Source.link:
             cells = [
                 (left, right, value)
@@ -95,12 +98,18 @@ class Source:
                 for left, right in product(passage.candidates(word), passage.candidates(other))
                 if (value := self.link(senses[left], senses[right]))
             ]
-            lefts, rights, values = np.array(cells, float).reshape(-1, 3).T
+            lefts, rights, values = self._numbers([*chain(*cells)]).reshape(-1, 3).T
             yield Pairs("link", lefts.astype(int), rights.astype(int), values)
 
     def late_findings(self, passage: Passage) -> Iterator[Finding]:
         """Yield the evidence that needs `Passage.belief`, after all sources' `findings`."""
         yield from ()
+
+    def _numbers(self, values: Sequence[object]) -> NDArray[Any]:
+        for value in values:
+            if not isinstance(value, Real | np.bool_):
+                raise PylexError(f"The source {self.name!r} gave {value!r:.60}, not a number.")
+        return np.array(values, float)
 
 
 Weights = Mapping[str, Mapping[str, Sequence[float]]]

@@ -9,7 +9,8 @@ import numpy as np
 
 from pylex.cache import Arrays
 from pylex.passage import Ints, Passage
-from pylex.sources import Cues, Finding, Points, expectations, learned, vectors
+from pylex.sources import Finding, Points, expectations, learned, vectors
+from pylex.sources.context import telling
 from pylex.sources.graph import Graph
 from pylex.sources.neighbourhood import Neighbourhood
 from pylex.sources.tables import find, gather
@@ -38,8 +39,8 @@ class Collocates(DictionaryCollocates):
         tokens = passage.shared(Neighbourhood).tokens[passage.word]
         by_token = by_key[:, : tokens.shape[1]] * (tokens >= 0)
         strongest = by_token.argmax(1)
-        telling = np.flatnonzero(by_token[np.arange(len(passage)), strongest] > 0)
-        yield Cues(telling, tokens[telling, strongest[telling]])
+        helped = np.flatnonzero(by_token[np.arange(len(passage)), strongest] > 0)
+        yield telling(passage, helped, tokens[helped, strongest[helped]])
         if vectors.usable(passage):
             yield Points("expected", expectations.agreement(passage))
             yield Points("has company", gather(passage, _company, "length", passage.model))

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pylex.sources import Cues
 from pylex.sources.graph import terms
 from pylex.sources.tables import Hashes, hashed, hashes
+from pylex.text.tokens import WORD_CLASSES
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 # A sense less likely than this on its own evidence earns no points in pairs.
 _PLAUSIBLE = 0.05
+_DULL = [WORD_CLASSES.index(name) for name in ("determiner", "conjunction", "punctuation")]
 
 
 class Context:
@@ -63,11 +66,17 @@ def shifted(passage: Passage, values: Ints, offset: int, outside: int = 0) -> In
     return np.where(same, values[inside], outside)
 
 
+def telling(passage: Passage, candidates: Ints, tokens: Ints) -> Cues:
+    """Return the cues without those tokens, such as "the", that would explain nothing."""
+    named = ~np.isin(passage.classes[tokens], _DULL)
+    return Cues(candidates[named], tokens[named])
+
+
 def plausible(passage: Passage) -> Bools:
     """Return the candidates that are still in the running after the early sources."""
     return np.asarray(passage.belief >= np.minimum(_PLAUSIBLE, passage.best(passage.belief)))
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _terms(lexicon: Lexicon, lemma: str) -> tuple[int, ...]:
     return tuple(map(hashed, terms(lexicon, lemma)))

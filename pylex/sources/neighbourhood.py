@@ -8,7 +8,7 @@ import numpy as np
 
 from pylex.passage import Ints, Passage
 from pylex.sources.context import shifted, spellings
-from pylex.sources.syntax import arcs, letters
+from pylex.sources.syntax import arcs, letters, spots
 from pylex.sources.tables import Hashes, hashed, mixed
 
 _OFFSETS = (-1, 1, -2, 2)
@@ -29,7 +29,8 @@ class Neighbourhood:
         """The tokens one and two away, the governor, and the right and left dependents; or -1."""
 
         words = np.append(passage.shared(spellings), np.uint32(0))[self.tokens.T]
-        shapes = np.frombuffer(f"{passage.shared(letters)}\0".encode(), np.uint8)[beside]
+        shapes = np.frombuffer(passage.shared(letters).encode(), np.uint8)[spots(passage)]
+        shapes = np.append(shapes, np.uint8(0))[beside]
         written = np.array([_written(passage.tokens[p].text) for p in places.tolist()], np.uint32)
         form, ending = written.T
         features = (
@@ -47,7 +48,7 @@ class Neighbourhood:
         """Hashes of words and word classes there; the first ones go with `tokens`."""
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _written(text: str) -> tuple[int, int]:
     ending = [text[:1].isupper(), *map(text.endswith, ("s", "ed", "ing"))]
     return hashed(text), hashed(str(ending))

@@ -46,7 +46,7 @@ class DictionaryPreferences(Source):
 
 
 class Preferences(DictionaryPreferences):
-    """Those, and the kinds of head and dependent that went together in a labelled corpus."""
+    """What frames want, and which heads and dependents went together in a labelled corpus."""
 
     name = "preferences"
 

@@ -47,8 +47,13 @@ class Arcs(NamedTuple):
 
 
 def letters(passage: Passage) -> str:
-    """Return a letter for each token."""
-    return "".join(map(_letter, passage.tokens))
+    """Return a letter for each token, and a bar after each sentence that no pattern can cross."""
+    return "".join(f"{''.join(map(_letter, segment.tokens))}|" for segment in passage.segments)
+
+
+def spots(passage: Passage) -> Ints:
+    """Return where each token stands in `letters`."""
+    return np.arange(len(passage.tokens)) + passage.sentence
 
 
 def arcs(passage: Passage) -> Arcs:
@@ -60,8 +65,8 @@ def arcs(passage: Passage) -> Arcs:
         for match in pattern.finditer(text)
         for number in (kind, match.start("head"), match.start("dependent"))
     ]
-    table = np.array(found, int).reshape(-1, 3)
-    return Arcs(*table[passage.sentence[table[:, 1]] == passage.sentence[table[:, 2]]].T)
+    table = np.array(found, int).reshape(-1, 3).T
+    return Arcs(table[0], *spots(passage).searchsorted(table[1:]))
 
 
 def word_arcs(passage: Passage) -> Arcs:

@@ -26,7 +26,7 @@ _VERSION = 2
 _BLOCK = 8192
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def hashed(text: str) -> int:
     """Return a number that stands for a text in every lexicon and every process; never 0."""
     return crc32(text.encode(errors="replace")) or 1

@@ -13,9 +13,9 @@ from pylex.cache import Arrays
 from pylex.lexicons import Lexicon, Sense, fold
 from pylex.passage import VERB, Passage
 from pylex.progress import progress
-from pylex.sources import Cues, Finding, Points, Source
-from pylex.sources.context import shifted
-from pylex.sources.syntax import letters
+from pylex.sources import Finding, Points, Source
+from pylex.sources.context import shifted, telling
+from pylex.sources.syntax import letters, spots
 from pylex.sources.tables import gather, hashed, hashes
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class DictionaryCollocates(Source):
             content = shifted(passage, rare, offset)[passage.word]
             yield Points(f"word {side} in example", seen * content)
             yield Points(f"particle {side} in example", seen * (1 - content))
-            yield Cues(matches, passage.token[matches] + offset)
+            yield telling(passage, matches, passage.token[matches] + offset)
         yield Points("examples", np.log1p(gather(passage, _usage, "examples"), dtype=float))
 
         frames = gather(passage, _usage, "frames")
@@ -70,12 +70,11 @@ class DictionaryCollocates(Source):
 
 def _complements(passage: Passage) -> Ints:
     text = passage.shared(letters)
-    ends = passage.sentence.searchsorted(passage.sentence, "right").tolist()
     found = np.zeros(len(passage.places), int)
     verbs = np.flatnonzero(np.logical_or.reduceat(passage.pos == VERB, passage.first[:-1]))
     found[verbs] = [
-        _OBJECT if _PASSIVE.match(text, place) else _complement(text[place + 1 : ends[place]][:6])
-        for place in passage.places[verbs].tolist()
+        _OBJECT if _PASSIVE.match(text, spot) else _complement(text[spot + 1 : spot + 7])
+        for spot in spots(passage)[passage.places[verbs]].tolist()
     ]
     return found
 

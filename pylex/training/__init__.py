@@ -9,15 +9,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from pylex.corpora import Document
+from pylex.corpora import Document, semcor
 from pylex.errors import PylexError
 from pylex.files import LEXICON
 from pylex.lexicons import Lexicon, open_lexicon
 from pylex.lexicons.writers import export
 from pylex.methods import METHODS
 from pylex.model import Model, load_model
-from pylex.sources import Weights
-from pylex.training.examples import Example, examples
+from pylex.training.examples import Example, examples, from_semcor
 from pylex.training.tables import learn_tables
 from pylex.training.weights import learn_weights
 from pylex.training.words import word_vectors
@@ -31,24 +30,17 @@ _BARE = ("word", "id", "pos", "definition", "examples")
 def train(documents: Sequence[Document], lexicon: Lexicon, *, afresh: bool = False) -> Model:
     """Return a model learned from the documents; the same input gives the same model.
 
-    It adapts the shipped weights, so that a small corpus moves them only a little. `afresh`
-    starts from nothing, and also learns word vectors and weights for other dictionaries.
+    It starts from the shipped weights, and adds SemCor if the lexicon has WordNet's senses.
+    `afresh` starts from nothing, and also learns word vectors and other dictionaries' weights.
     Raises PylexError if too few labels are senses of the lexicon.
     """
-    if afresh:
-        start = Model(arrays=word_vectors(lexicon))
-    else:
-        shipped = load_model([LEXICON / name for name in _COMBINED.trained])
-        words = {name: array for name, array in shipped.arrays.items() if name.startswith("words.")}
-        start = Model(_starting_weights(shipped, lexicon), words)
-    lessons = list(examples(documents, lexicon, start))
+    shipped = None if afresh else load_model([LEXICON / name for name in _COMBINED.trained])
+    start = _start(shipped, lexicon) if shipped else Model(arrays=word_vectors(lexicon))
+    lessons = _lessons(documents, lexicon, start)
+    # Tables from a few documents alone would be far worse than the ones that they replace.
+    if shipped and shipped.knows(lexicon) and not any(map(from_semcor, documents)):
+        lessons = [*examples(semcor("train"), lexicon, start), *lessons]
     concepts = Counter(e.senses[c].concept for e in lessons for c in np.flatnonzero(e.right))
-    if concepts.total() < _LEAST_LABELS or len(lessons) < 2:
-        raise PylexError(
-            f"Only {concepts.total()} of the corpus's labels are senses of their words in "
-            f"{lexicon.name}, and training needs {_LEAST_LABELS} in several sentences. "
-            "Check the lexicon, and the ids with `pylex senses`."
-        )
     notes = {"concepts": [concept for concept, _ in concepts.most_common(_SAMPLE)]}
 
     # Tables fit their own documents too well, so weights are learned on documents kept from them.
@@ -69,10 +61,24 @@ def train(documents: Sequence[Document], lexicon: Lexicon, *, afresh: bool = Fal
     return Model(profiles, {**start.arrays, **learn_tables(lessons)}, notes)
 
 
-def _starting_weights(shipped: Model, lexicon: Lexicon) -> dict[str, Weights]:
+def _lessons(documents: Sequence[Document], lexicon: Lexicon, model: Model) -> list[Example]:
+    lessons = list(examples(documents, lexicon, model))
+    labels = sum(len(set(lesson.word[lesson.right])) for lesson in lessons)
+    if labels < _LEAST_LABELS or len(lessons) < 2:
+        raise PylexError(
+            f"Only {labels} of the corpus's labels are senses of their words in {lexicon.name}, "
+            f"and training needs {_LEAST_LABELS} in several sentences. "
+            "Check the lexicon, and the ids with `pylex senses`."
+        )
+    return lessons
+
+
+def _start(shipped: Model, lexicon: Lexicon) -> Model:
+    """Return the shipped word vectors, and the weights that best suit the lexicon."""
     trained, fitting = shipped.profiles[_COMBINED.name], shipped.weights(_COMBINED.name, lexicon)
-    combined = {source: {**trained[source], **fitting[source]} for source in trained}
-    return {_COMBINED.name: combined, _FULL.name: shipped.profiles[_FULL.name]}
+    combined = {source: {**trained[source], **fitting.get(source, {})} for source in trained}
+    words = {name: array for name, array in shipped.arrays.items() if name.startswith("words.")}
+    return Model({_COMBINED.name: combined, _FULL.name: shipped.profiles[_FULL.name]}, words)
 
 
 def as_if_unknown(lessons: Sequence[Example], lexicon: Lexicon) -> list[Example]:

@@ -61,7 +61,7 @@ class UnseenFrequency(Frequency):
     def counts(self, passage: Passage) -> tuple[Floats, Floats, Ints]:
         """Return the counts less the document's own, and the order that they would give."""
         own, synonyms, rank = super().counts(passage)
-        if not isinstance(passage, Example) or not passage.origin.id.startswith("semcor."):
+        if not isinstance(passage, Example) or not from_semcor(passage.origin):
             return own, synonyms, rank
         # A dictionary without counts may still have WordNet's order, so WordNet's counts decide.
         counted, withheld, shared = _withheld(passage)
@@ -93,6 +93,11 @@ def _withheld(passage: Example) -> tuple[Floats, Floats, Floats]:
     rows = [(counted.get(s.id, 0), senses[s.id], concepts[s.concept]) for s in passage.senses]
     count, own, together = np.array(rows, float).T
     return count, own, together - own
+
+
+def from_semcor(document: Document) -> bool:
+    """Say whether a document is one of SemCor's."""
+    return document.id.startswith("semcor.")
 
 
 def each(examples: Sequence[Example], label: str) -> Iterator[Example]:

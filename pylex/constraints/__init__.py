@@ -1,4 +1,4 @@
-"""What a user can require of the senses. `pylex.constrained` solves a text under them."""
+"""What a user can require of the senses. `pylex.constraints.solving` solves a text under them."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from pylex.constraints.subjects import narrower
 from pylex.errors import ConstraintError
 from pylex.lexicons import Lexicon, Sense, fold
 from pylex.results import Word
-from pylex.subjects import narrower
 
 if TYPE_CHECKING:
-    from pylex.occurrences import Occurrences, Place
+    from pylex.constraints.occurrences import Occurrences, Place
 
 Occurrence = int | Word
 """A word's number among its occurrences in the document, from 1, or a Word of an earlier result."""

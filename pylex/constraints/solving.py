@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, count
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -14,16 +13,14 @@ from numpy.typing import NDArray
 
 from pylex.bridge import Table
 from pylex.constraints import Constraint, Domain, Forbid, OneSubject, Pin, Same, checked
-from pylex.engine import Engine, Solved
-from pylex.errors import ConstraintError, PylexError
+from pylex.constraints.occurrences import Occurrences, Place
+from pylex.constraints.subjects import clashes, subjects
+from pylex.engine import Engine, Solved, check_chains
+from pylex.errors import ConstraintError
 from pylex.evidence import Evidence
-from pylex.occurrences import Occurrences, Place
 from pylex.passage import Bools, Ints, Passage
 from pylex.problems import Problems, joined
-from pylex.subjects import clashes, subjects
 from pylex.text.tokens import Segment
-
-MOST_CHAINS = 1000
 
 
 class _UnsatisfiableError(Exception):
@@ -37,14 +34,12 @@ def solve(
     chains: int,
 ) -> Iterator[Solved]:
     """Solve the passages of a document. Raises ConstraintError, naming any conflict."""
-    if not (isinstance(chains, Integral) and 1 <= chains <= MOST_CHAINS):
-        raise PylexError(f"Ask for 1 to {MOST_CHAINS:,} chains, not {chains!r}.")
-    constraints = checked(constraints)
+    constraints, chains = checked(constraints), check_chains(chains)
     if any(constraint.spans_document for constraint in constraints):
-        yield from _together(engine, list(parts), constraints, int(chains))
+        yield from _together(engine, list(parts), constraints, chains)
     else:
         for part in parts:
-            yield from _together(engine, [part], constraints, int(chains))
+            yield from _together(engine, [part], constraints, chains)
 
 
 def _together(
