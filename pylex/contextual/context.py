@@ -53,17 +53,14 @@ def windows(sentences: Sequence[Spelling]) -> Iterator[Spelling]:
         yield window
 
 
-def vectors(
-    encoder: Encoder, sentences: Sequence[Spelling], places: Ints, *, apart: bool = False
-) -> Vectors:
+def vectors(encoder: Encoder, documents: Sequence[Sequence[Spelling]], places: Ints) -> Vectors:
     """Return the mean vector of the pieces of each token in `places`, which must ascend.
 
-    Sentences that are `apart` never share a window.
+    Tokens are numbered on from document to document, but documents never share a window.
     """
     # The top layers serve the guessing of masked words, and know less about senses.
     layers = [max(encoder.depth * sixths // 6, 1) for sixths in (4, 5)]
-    groups = [[sentence] for sentence in sentences] if apart else [sentences]
-    packed = [window for group in groups for window in windows(group)]
+    packed = [window for sentences in documents for window in windows(sentences)]
     firsts = np.cumsum([0, *map(len, packed)])
     wanted = np.split(places, np.searchsorted(places, firsts[1:-1]))
 

@@ -71,9 +71,10 @@ class Encoder:
         """
         if not (self.folder / "head.onnx").exists():
             return np.zeros((size, len(self._words)), np.float32)
-        mask = self.tokenizer.token_to_id("<mask>") or self.tokenizer.token_to_id("[MASK]")
+        mask = next(filter(None, map(self.tokenizer.token_to_id, ("<mask>", "[MASK]"))))
         states = self.states([*before, *[mask] * size, *after], [self.depth])
-        return self._run("head", states[None, len(before) : len(before) + size])[0]
+        hidden = states[None, len(before) : len(before) + size]
+        return self._run("head", hidden).reshape(size, -1)
 
     def _run(self, graph: int | str, states: Vectors) -> Vectors:
         with _LOADING:

@@ -33,7 +33,8 @@ class Checkpoint:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.names = {}
-        for stored in safe_open(path, "np").keys():  # noqa: SIM118
+        file: Any = safe_open(path, "np")
+        for stored in file.offset_keys():
             name = stored
             for pattern, alias in _ALIASES.items():
                 name = re.sub(pattern, alias, name)

@@ -23,14 +23,14 @@ class Head:
 
     def __init__(self, arrays: Arrays, reader: Encoder, definer: Encoder) -> None:
         self.reader, self.definer = reader, definer
-        self.arrays = {
+        self.arrays: Arrays = {
             name.removeprefix(PREFIX): array.astype(np.float32) if array.dtype == "f2" else array
             for name, array in arrays.items()
             if name.startswith(PREFIX)
         }
         digest = hashlib.sha256(definer.fingerprint.encode())
         for name in ("texts", "names", "traits"):
-            digest.update(self.arrays[name])
+            digest.update(self.arrays[name].data)
         self._fingerprint = digest.hexdigest()
 
     def words(self, states: Vectors) -> Vectors:

@@ -104,7 +104,8 @@ def _states(
     """Return the encoder's vectors for some tokens, kept so that training can resume."""
 
     def encode() -> dict[str, Vectors]:
-        return {"states": context.vectors(encoder, sentences, places, apart=apart).astype("f2")}
+        documents = [[sentence] for sentence in sentences] if apart else [sentences]
+        return {"states": context.vectors(encoder, documents, places).astype("f2")}
 
     key = hashlib.sha256(json.dumps([sentences, places.tolist(), apart]).encode()).hexdigest()
     # A copy, since every mapped array would hold a file open.

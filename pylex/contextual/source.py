@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pylex.contextual import context
-from pylex.contextual.encoder import open_encoder
+from pylex.contextual.encoder import Vectors, open_encoder
 from pylex.contextual.head import Head
 from pylex.errors import PylexError
 from pylex.sources import Finding, Points, Source
@@ -41,8 +42,7 @@ class Encoder(Source):
                 f"The encoder's weights were trained on {trained.title()}, and the dictionary is "
                 f"in {language.title()}. Use the method 'combined', or train your own weights."
             )
-        sentences = [context.spell(head.reader, segment) for segment in passage.segments]
-        words = head.words(context.vectors(head.reader, sentences, passage.places))
+        words = _words(head, passage)
         concepts = head.concepts(passage.lexicon, [sense.concept for sense in passage.senses])
         scores = np.einsum("ij,ij->i", words[passage.word], concepts, dtype=float)
         chances = passage.softmax(scores)
@@ -65,6 +65,18 @@ def encoder_names(chosen: StrPath | None, defaults: Sequence[str]) -> list[str]:
     spec = os.fspath(chosen or "")
     names = (spec, "") if Path(spec).is_dir() else spec.partition(",")[::2]
     return [os.path.expanduser(n.strip()) or d for n, d in zip(names, defaults, strict=True)]  # noqa: PTH111
+
+
+def _words(head: Head, passage: Passage) -> Vectors:
+    """Return each word's vector. Documents stay apart, since even rounding must not mix them."""
+    owners = dict(zip(passage.sentence.tolist(), passage.document.tolist(), strict=True))
+    documents = [
+        [context.spell(head.reader, passage.segments[sentence]) for sentence in sentences]
+        for _, sentences in groupby(owners, owners.get)
+    ]
+    states = context.vectors(head.reader, documents, passage.places)
+    starts = np.flatnonzero(np.diff(passage.document[passage.places])) + 1
+    return np.concatenate([head.words(part) for part in np.split(states, starts)])
 
 
 def _head(model: Model) -> Head:

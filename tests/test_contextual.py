@@ -1,0 +1,336 @@
+"""The encoder source, with the smallest real model that serves and a tiny training run."""
+
+import json
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pytest
+from huggingface_hub import hf_hub_download
+from safetensors.numpy import load_file, save_file
+from scipy.special import erf, softmax
+
+import pylex
+from pylex import cache
+from pylex.constraints import Pin
+from pylex.contextual import context, training
+from pylex.contextual.encoder import Encoder, _session, open_encoder
+from pylex.contextual.lessons import quotations
+from pylex.contextual.store import stored
+from pylex.corpora import Document
+from pylex.errors import PylexError
+from pylex.text import Given
+
+SMALL = "sentence-transformers/all-MiniLM-L6-v2"
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+LABELLED = {
+    "bass.2": "We caught a {} in the lake|A {} swam past the boat|He grilled the {} for dinner",
+    "bass.1": "She sings {} in the choir|Turn up the {} on the stereo|He plays {} in a band",
+    "bank.2": "The {} approved my loan|Robbers held up the {} downtown|The {} raised its fees",
+    "bank.1": "Reeds grew on the muddy {}|We rowed to the far {}|Otters dig in the {}",
+}
+TEXT = "They hooked a bass from the boat. The bank refused a mortgage."
+
+
+def run_python(code, **variables):
+    command, env = [sys.executable, "-c", code], os.environ | variables
+    return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+
+
+def scores(tagger, text=TEXT):
+    return [(word.sense.id, word.reasons) for word in tagger.tag(text).words]
+
+
+@pytest.fixture(scope="module")
+def small():
+    return open_encoder(SMALL)
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    document = Document("tiny", [], {})
+    for ending in ("", "again", "once", "yesterday", "too"):
+        for sense, sentences in LABELLED.items():
+            for sentence in sentences.split("|"):
+                lemma, id = sense[:-2], str(len(document.gold))
+                document.gold[id] = frozenset([sense])
+                words = f"{sentence} {ending} .".split()
+                target = Given(lemma, lemma, id=id)
+                document.sentences.append([target if w == "{}" else Given(w) for w in words])
+    return [document]
+
+
+@pytest.fixture(scope="module")
+def weights(corpus, miniature, tmp_path_factory):
+    path = tmp_path_factory.mktemp("weights") / "small.npz"
+    with pytest.MonkeyPatch.context() as patch:
+        # Only the head is learned afresh in every run of the tests.
+        arrays = cache.arrays
+        patch.setattr(
+            cache, "arrays", lambda n, build: build() if "head" in n else arrays(n, build)
+        )
+        training.train(corpus, miniature, encoder=SMALL).save(path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def tagger(weights, miniature):
+    return pylex.Tagger("contextual", lexicon=miniature, weights=weights)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "model").mkdir()
+    for file in FILES:
+        shutil.copyfile(hf_hub_download(SMALL, file), tmp_path / "model" / file)
+    return tmp_path / "model"
+
+
+@pytest.fixture
+def scratch_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYLEX_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def reference(ids):
+    """Run the model in 32 bits, straight from its published weights."""
+    w = load_file(hf_hub_download(SMALL, "model.safetensors"))
+
+    def dense(x, name):
+        return x @ w[f"{name}.weight"].T + w[f"{name}.bias"]
+
+    def norm(x, name):
+        x = (x - x.mean(1, keepdims=True)) / x.std(1, keepdims=True)
+        return x * w[f"{name}.LayerNorm.weight"] + w[f"{name}.LayerNorm.bias"]
+
+    rows = {"word": ids, "position": range(len(ids)), "token_type": 0}
+    x = sum(w[f"embeddings.{kind}_embeddings.weight"][row] for kind, row in rows.items())
+    x = norm(x, "embeddings")
+    for layer in (f"encoder.layer.{number}" for number in range(6)):
+        q, k, v = (
+            dense(x, f"{layer}.attention.self.{part}").reshape(-1, 12, 32).swapaxes(0, 1)
+            for part in ("query", "key", "value")
+        )
+        mixed = (softmax(q @ k.mT / 32**0.5, axis=2) @ v).swapaxes(0, 1).reshape(x.shape)
+        x = norm(x + dense(mixed, f"{layer}.attention.output.dense"), f"{layer}.attention.output")
+        inner = dense(x, f"{layer}.intermediate.dense")
+        inner *= (1 + erf(inner / 2**0.5)) / 2
+        x = norm(x + dense(inner, f"{layer}.output.dense"), f"{layer}.output")
+    return x
+
+
+def test_eight_bits_agree_with_the_published_weights(small):
+    ours, exact = small.states(small.pieces(TEXT), [6]), reference(small.tokenizer.encode(TEXT).ids)
+    assert np.linalg.norm(ours - exact[1:-1]) < 0.1 * np.linalg.norm(ours)
+
+
+def test_products_for_older_processors_agree(small):
+    careful = Encoder(small.folder)
+    careful._sessions = {0: _session(small.folder / "0.onnx", careful=True)}
+    pieces = small.pieces(TEXT)
+    assert np.allclose(careful.states(pieces, [1]), small.states(pieces, [1]), atol=1e-4)
+
+
+def test_the_head_learns_from_labels(tagger):
+    words = tagger.tag(TEXT).words
+    assert [word.sense.id for word in words] == ["bass.2", "bank.2"]
+    for word in words:
+        points = {reason.source: reason.points for reason in word.reasons}
+        rival = {reason.source: reason.points for reason in word.alternatives[0].reasons}
+        assert points.get("encoder", 0) > rival["encoder"]
+        assert sum(points.values()) == word.score
+
+
+def test_training_resumes_without_encoding_again(corpus, miniature, weights, tmp_path, monkeypatch):
+    monkeypatch.setattr("pylex.contextual.lessons.context", resumed := type(context)("resumed"))
+    resumed.spell = context.spell
+    training.train(corpus, miniature, encoder=SMALL).save(tmp_path / "again.npz")
+    assert (tmp_path / "again.npz").read_bytes() == weights.read_bytes()
+
+
+def test_a_corpus_without_known_labels_is_refused(miniature):
+    document = Document("d", [[Given("bank", "bank", id="1")]], {"1": frozenset(["nothing"])})
+    with pytest.raises(PylexError, match="Too few"):
+        training.train([document], miniature, encoder=SMALL)
+
+
+def test_a_dictionarys_examples_become_lessons():
+    senses = [
+        {"definition": "to resign", "examples": ["She gave up at last", "Nothing here"]},
+        {"definition": "to hand over"},
+    ]
+    [document] = quotations(pylex.open_lexicon({"give up": senses}))
+    assert [token.text for token in document.sentences[0]] == ["She", "gave up", "at", "last"]
+    assert list(document.gold.values()) == [{"give_up.1"}]
+
+
+def test_pins_overrule_the_encoder(tagger):
+    assert tagger.tag(TEXT, constraints=[Pin("bass", "bass.1")]).words[0].sense.id == "bass.1"
+
+
+def test_a_dictionary_that_was_never_seen_needs_only_definitions(weights):
+    entries = {"perch": ["the lowest voice or sound", "a fish that lives in a river"]}
+    tagger = pylex.Tagger("contextual", lexicon=entries, weights=weights)
+    [word] = tagger.tag("They hooked a perch from the boat.").words
+    assert any(reason.source == "encoder" for reason in word.alternatives[0].reasons + word.reasons)
+
+
+def test_a_dictionary_in_another_language_is_refused(weights):
+    entries = {"banco": ["un asiento largo", "una empresa de dinero"]}
+    tagger = pylex.Tagger("contextual", lexicon=entries, language="spanish", weights=weights)
+    with pytest.raises(PylexError, match="trained on English"):
+        tagger.tag("El banco.")
+
+
+def test_results_depend_on_neither_cache_nor_batch_nor_threads(tagger, request, monkeypatch):
+    expected = scores(tagger)
+    request.getfixturevalue("scratch_cache")
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    tagger.tag("A note on the river bank.")
+    assert scores(tagger) == scores(tagger) == expected
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    [_, result] = tagger.tag_many(["The goose ate ice cream.", TEXT])
+    assert [(word.sense.id, word.reasons) for word in result.words] == expected
+
+
+def test_taggers_pickle(tagger):
+    assert scores(pickle.loads(pickle.dumps(tagger))) == scores(tagger)
+
+
+@pytest.mark.parametrize(
+    "filler",
+    ["and so on " * 400, "x" * 50_000, "😀é中 " * 300, "[MASK] <mask> [SEP]", "\ud800 \u200b \0"],
+    ids=["run-on", "long token", "unicode", "special pieces", "unprintable"],
+)
+def test_no_word_is_lost(tagger, filler):
+    words = tagger.tag(f"The bass {filler} the bank").words
+    assert [word.text for word in words] == ["bass", "bank"]
+
+
+@pytest.mark.parametrize("text", ["", " \n", "Of the."])
+def test_text_without_words(tagger, text):
+    assert tagger.tag(text).words == ()
+
+
+def test_windows_keep_every_token_and_whole_sentences():
+    random = np.random.default_rng(0)
+    sentences = [[[n] * random.integers(1, 4)] * random.integers(1, 150) for n in range(50)]
+    windows = list(context.windows(sentences))
+    assert list(chain(*windows)) == list(chain(*sentences))
+    assert max(len(list(chain(*window))) for window in windows) <= context.WINDOW
+    for sentence in sentences:
+        if len(list(chain(*sentence))) <= context.WINDOW:
+            assert sum(sentence[0] in window for window in windows) == 1
+
+
+def test_split_tokens_are_spelled_like_running_text(small, tagger):
+    [given] = tagger.reader.given([[Given(w) for w in ["``", "It", "'s", "a", "bank", ".", "''"]]])
+    [read] = tagger.reader.read("“It’s a bank.”")
+    assert context.spell(small, given) == context.spell(small, read)
+
+
+def test_a_masked_word_head_scores_candidate_words(small, folder, tagger, scratch_cache):
+    [segment] = tagger.reader.read("The bank lent money.")
+    assert context.odds(small, segment, 1, ["bank", "bunk"]) == [0, 0]
+    # This model was published without a head, so it gets one that only likes "bunk".
+    tensors = load_file(folder / "model.safetensors")
+    bias = np.zeros(len(tensors["embeddings.word_embeddings.weight"]), np.float32)
+    bias[small.pieces("bunk")] = 30
+    tensors["cls.predictions.bias"] = bias
+    for name, source in (("dense", "pooler.dense"), ("LayerNorm", "embeddings.LayerNorm")):
+        for part in ("weight", "bias"):
+            tensors[f"cls.predictions.transform.{name}.{part}"] = tensors[f"{source}.{part}"].copy()
+    save_file(tensors, folder / "model.safetensors")
+    bank, bunk, long = context.odds(open_encoder(str(folder)), segment, 1, ["bank", "bunk", "bnkx"])
+    assert long < bank < -10 < bunk <= 0
+
+
+def test_a_folder_serves_only_if_it_holds_the_same_encoder(
+    tagger, weights, miniature, folder, request
+):
+    def from_folder():
+        encoder = f"{folder},{folder}"
+        return pylex.Tagger("contextual", lexicon=miniature, weights=weights, encoder=encoder)
+
+    expected = scores(tagger)
+    request.getfixturevalue("scratch_cache")
+    assert scores(from_folder()) == expected
+    tensors = load_file(folder / "model.safetensors")
+    tensors["embeddings.LayerNorm.bias"] += 1
+    save_file(tensors, folder / "model.safetensors")
+    with pytest.raises(PylexError, match="is not the copy of"):
+        pylex.Tagger("contextual", lexicon=miniature, weights=weights, encoder=folder)
+
+
+def test_the_shipped_weights_refuse_another_encoder(miniature):
+    with pytest.raises(PylexError, match="roberta-base"):
+        pylex.Tagger("contextual", lexicon=miniature, encoder=SMALL)
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("model.safetensors", None, "lacks model.safetensors"),
+        ("model.safetensors", "cut short", "Cannot use the encoder"),
+        ("tokenizer.json", "{", "Cannot use the encoder"),
+        ("config.json", json.dumps({"model_type": "gpt2"}), "gpt2"),
+    ],
+)
+def test_an_unusable_folder_is_named(folder, scratch_cache, file, content, message):
+    (folder / file).unlink()
+    if content:
+        (folder / file).write_text(content)
+    with pytest.raises(PylexError, match=message):
+        open_encoder(str(folder))
+
+
+def test_a_name_that_cannot_be_fetched_says_what_to_do(tmp_path, scratch_cache):
+    with pytest.raises(PylexError, match="give --encoder a folder"):
+        open_encoder(str(tmp_path / "absent"))
+
+
+def test_a_converted_encoder_needs_neither_hub_nor_converter(small):
+    done = run_python(
+        "import sys; from pylex.contextual.encoder import open_encoder\n"
+        f"open_encoder({SMALL!r}).states([2000], [1])\n"
+        "print({'huggingface_hub', 'onnx', 'torch'} & set(sys.modules))"
+    )
+    assert done.stdout == "set()\n", done.stderr
+
+
+def test_without_the_extra_the_message_says_what_to_install():
+    done = run_python(
+        "import sys; sys.modules['onnxruntime'] = None\n"
+        "from pylex.cli import main; sys.exit(main(['tag', '--method', 'contextual', 'A bank.']))"
+    )
+    assert done.returncode == 1
+    assert "pylex[contextual]" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def lengths(keys):
+    return np.array([[len(key), 1 / 3] for key in keys], np.float32)
+
+
+def test_a_store_computes_each_vector_once(scratch_cache):
+    first = stored("test", ["a", "it's", "a"], lengths)
+    assert np.array_equal(stored("test", ["a", "it's", "a"], pytest.fail), first)
+
+
+def test_threads_share_a_store(scratch_cache):
+    batches = [["x" * size for size in range(start, start + 300)] for start in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        found = pool.map(lambda keys: stored("test", keys, lengths)[:, 0].tolist(), batches)
+    assert list(found) == [list(map(len, keys)) for keys in batches]
+
+
+def test_a_damaged_store_is_rebuilt(scratch_cache):
+    expected = stored("test", ["a"], lengths)
+    next(Path(scratch_cache).rglob("*.sqlite")).write_bytes(b"not a database" * 100)
+    assert np.array_equal(stored("test", ["a"], lengths), expected)
