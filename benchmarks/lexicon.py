@@ -1,4 +1,4 @@
-"""Compile a large glossary, open it again, and look words up.
+"""Compile a large glossary, tag with it, open it again, and look words up.
 
 python benchmarks/lexicon.py [--senses 500000] [--format csv]
 """
@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
-from timing import PYLEX, measure
+from timing import PYLEX, SENTENCE, measure
 
 from pylex.lexicons import open_lexicon
 from pylex.lexicons.writers import write_table
@@ -27,16 +27,17 @@ def records(count: int) -> Iterator[dict[str, object]]:
     words = [lemma for lemma in open_lexicon().lemmas() if lemma.isalpha()]
     chance.shuffle(words)
     weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    terms = [*SENTENCE.lower().rstrip(".").split(), *(f"term{n}" for n in range(count // 3))]
     for number in range(count):
         text = chance.choices(words, cum_weights=weights, k=22)
         yield {
-            "word": f"term{number // 3}",
+            "word": terms[number // 3],
             "pos": chance.choice(("noun", "verb")),
             "definition": " ".join(text[:14]),
             "domains": chance.choice(words[:200]),
             "examples": " ".join(text[14:]),
             "frequency": chance.randrange(100),
-            "relations": f"term{chance.randrange(count) // 3}.1",
+            "relations": f"{terms[chance.randrange(count) // 3]}.1",
         }
 
 
@@ -50,18 +51,20 @@ def main() -> None:
         glossary = Path(scratch, f"glossary.{args.format}")
         write_table(glossary, args.format, COLUMNS, records(args.senses))
         os.environ["PYLEX_CACHE"] = str(Path(scratch, "cache"))
-        own = (*PYLEX, "senses", "term0", "--lexicon", glossary)
-        costs = {
-            "WordNet: first use": measure((*PYLEX, "senses", "bank")),
-            "WordNet: `pylex senses` after that": measure((*PYLEX, "senses", "bank"), runs=5),
-            f"{args.senses:,} senses of {args.format}: first use": measure(own),
-            f"{args.senses:,} senses: `pylex senses` after that": measure(own, runs=5),
-        }
+        costs = {}
+        # WordNet comes first, so that what all lexicons share is not charged to the glossary.
+        for name, spec in {"WordNet": "wordnet", f"{args.senses:,} senses": str(glossary)}.items():
+            senses = (*PYLEX, "senses", "bank", "--lexicon", spec)
+            tag = (*PYLEX, "tag", SENTENCE, "--lexicon", spec)
+            costs[f"{name}: first `pylex senses`, which compiles it"] = measure(senses)
+            costs[f"{name}: first `pylex tag`, which builds the method's tables"] = measure(tag)
+            costs[f"{name}: `pylex senses` after that"] = measure(senses, runs=3)
+            costs[f"{name}: `pylex tag` after that"] = measure(tag, runs=3)
         lexicon = open_lexicon()
         lemmas = random.Random(0).sample(list(lexicon.lemmas()), LOOK_UPS)
         began = time.perf_counter()
-        senses = sum(len(lexicon.entry(lemma)) for lemma in lemmas)
-        each = (time.perf_counter() - began) / senses
+        count = sum(len(lexicon.entry(lemma)) for lemma in lemmas)
+        each = (time.perf_counter() - began) / count
     print("| Step | Seconds | Peak MB |\n|---|--:|--:|")
     for step, cost in costs.items():
         print(f"| {step} | {cost.seconds:.2f} | {cost.megabytes:.0f} |")

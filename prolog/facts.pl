@@ -1,5 +1,6 @@
 :- module(pylex_facts,
           [ read_fact/3,                % +Stream, -Line, -Fact
+            stem_lists/1,               % @Senses
             open_facts/2,               % +File, -Alias
             fact_rows/3                 % +Alias, +Count, -Rows
           ]).
@@ -71,8 +72,13 @@ known_fact(Term, entry(Word, Senses)) :-
     compound(Term),
     compound_name_arguments(Term, Word, [Senses]),
     atom(Word),
-    Senses = [_|_],
-    maplist(stems, Senses).
+    stem_lists(Senses).
+
+%!  stem_lists(@Senses) is semidet.
+%
+%   Senses has a list of stems for each of one or more senses.
+
+stem_lists(Senses) :- ground(Senses), Senses = [_|_], maplist(stems, Senses).
 
 stems(Stems) :- Stems = [_|_], maplist(stem, Stems).
 

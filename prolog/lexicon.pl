@@ -112,12 +112,14 @@ own_senses(Word, Senses) :-
     append(Sensess, Senses),
     Senses = [_|_].
 
-layer_module(Module) :- distinct(Module, layer(Module, _)).
+% Facts that were consulted or typed as ordinary clauses are the top layer.
+layer_module(Module) :- distinct(Module, ( layer(Module, _) ; Module = user )).
 
 fact(Module, Word, Senses) :-
     current_predicate(Module:Word/1),
     own_head(Module, Word, Senses, Head),
-    clause(Module:Head, true).
+    clause(Module:Head, true),
+    stem_lists(Senses).
 fact(Module, Word, Senses) :-
     reserved(Word, Module, Senses).
 

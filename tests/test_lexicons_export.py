@@ -156,6 +156,12 @@ def test_senses_lists_ids_of_an_inflected_word(capsys):
     assert "has no word 'zzzq'" in capsys.readouterr().err
 
 
+def test_missing_words_include_names(tmp_path, capsys):
+    (tmp_path / "corpus.txt").write_text("Their patients took Ozempic.")
+    assert main(["missing", str(tmp_path / "corpus.txt")]) == 0
+    assert capsys.readouterr().out.splitlines()[1:] == ["Ozempic,,,,1,Their patients took Ozempic."]
+
+
 def test_missing_words_make_a_glossary_that_may_be_partly_filled(tmp_path):
     corpus, glossary = tmp_path / "corpus.txt", tmp_path / "terms.csv"
     corpus.write_text("Kubelets start pods. A kubelet reads etcd at https://x.org, or 42 kubelets.")

@@ -26,8 +26,13 @@ def parse(written: str, known: Callable[[str], bool]) -> Headword:
     >>> parse("heart rate (HR)", bool).synonym, parse("lift (UK)", bool).label
     ('HR', 'UK')
     """
-    if (raised := _RAISED.fullmatch(written)) and (raised[2] == "¹" or known(raised[1])):
-        return Headword(raised[1].strip(), homograph=normalize("NFKC", raised[2]))
+    head = _without_brackets(written)
+    if (raised := _RAISED.fullmatch(head.word)) and (raised[2] == "¹" or known(raised[1])):
+        return head._replace(word=raised[1].strip(), homograph=normalize("NFKC", raised[2]))
+    return head
+
+
+def _without_brackets(written: str) -> Headword:
     if not (bracketed := _BRACKETED.fullmatch(written)):
         return Headword(written)
     word, note = bracketed[1], bracketed[2].strip()

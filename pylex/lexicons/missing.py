@@ -47,7 +47,9 @@ def missing_words(
 
 
 def _is_unknown(token: Token) -> bool:
-    return token.content and not token.readings and any(map(str.isalpha, token.text))
+    # A noun that is not a content word is a name, as many terms are: a drug, a product, a gene.
+    wanted = token.content or token.pos == "noun"
+    return wanted and not token.readings and any(map(str.isalpha, token.text))
 
 
 def _context(sentence: Segment, token: Token) -> str:

@@ -26,7 +26,7 @@ LexiconSpec = Source | Sequence[Source]
 
 # Raise the first when any dictionary would compile to something else, and the second when only
 # users' files would.
-_VERSION, _READING = f"4-{Stemmer.version()}", 1
+_VERSION, _READING = f"4-{Stemmer.version()}", 2
 _NOTES, _ORIGIN = "notes.txt", "origin.txt"
 
 

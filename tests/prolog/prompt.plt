@@ -1,6 +1,9 @@
 :- use_module(library(plunit)).
 :- ensure_loaded('../../lexicon/demetriou_1993').
 
+loan([[loan, lake], [loan, money, lend]]).
+colour(red).
+
 :- begin_tests(prompt).
 
 sentence([bank, arrange, overdraft, account]).
@@ -36,6 +39,11 @@ test(no_overlap_gives_first_senses, Chain-Score == [bank-1, arrange-1]-0) :-
 
 test(text_is_split_at_punctuation, Chain == [bank-10, overdraft-1, account-1]) :-
     disambiguate("\u201CThe bank's\u201D\u2014overdraft/account.", Chain, _).
+
+test(an_ordinary_fact_is_a_word, Chain == [loan-2, overdraft-1]) :-
+    disambiguate([loan, overdraft], Chain, _).
+
+test(other_facts_are_not, fail) :- senses(colour, _).
 
 test(no_words, Chain-Score == []-0) :- disambiguate([the], Chain, Score).
 

@@ -75,7 +75,7 @@ def _lists_entries(key: str, value: object) -> bool:
     """Say whether a value is a list of entries, and not the senses of the word that is its key."""
     match value:
         case [dict(first), *_]:
-            return _is_entry(first) and key not in first.values()
+            return _is_entry(first) and key.lower() not in map(str.lower, map(str, first.values()))
     return False
 
 
