@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -73,13 +74,15 @@ def test_ctrl_c_ends_the_run_quietly(command, jobs):
         assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
 
 
-def test_a_killed_run_leaves_the_old_output_and_nothing_else(command):
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_a_killed_run_leaves_the_old_output_and_nothing_else(command, stop):
     Path("out").write_text("earlier")
     before = set(Path().iterdir())
-    with start([*command, "-o", "out"], stdin=subprocess.PIPE) as process:
+    heed = partial(signal.signal, stop, signal.SIG_DFL)  # The tests may run under `nohup`.
+    with start([*command, "-o", "out"], stdin=subprocess.PIPE, preexec_fn=heed) as process:
         while set(Path().iterdir()) == before:
             process.stdin.write(LONG.encode())
-        process.terminate()
+        process.send_signal(stop)
         assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
     assert (Path("out").read_text(), set(Path().iterdir())) == ("earlier", before)
 

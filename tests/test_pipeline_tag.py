@@ -222,6 +222,19 @@ def test_raw_text_becomes_conllu_that_reads_back(tag, records):
     assert senses(records("-i", "out.conllu")) == SENSES
 
 
+def test_split_tokens_stay_split_in_conllu(tag):
+    out = tag("ice cream", "--input-format", "tokens", "-f", "conllu")[1]
+    assert re.findall(r"^\d\t([^\t]+).*\t(.*)", out, re.MULTILINE) == [
+        ("ice", "Sense=ice_cream.1|SenseSpan=2"),
+        ("cream", "_"),
+    ]
+
+
+def test_a_key_has_no_space(tag):
+    save("terms.csv", "word,id,definition\nbank,bank 2.1,a firm\n")
+    assert tag("-i", save("a.xml", XML), "-f", "key")[1] == "d0.s0.t0 bank_2.1\n"
+
+
 def test_keys_answer_the_instances_only(tag):
     assert tag("-i", save("a.xml", XML), "-f", "key") == (0, "d0.s0.t0 bank.2\n", "")
 
@@ -306,12 +319,15 @@ def test_the_page_keeps_text_as_text_and_needs_nothing_else(tag):
         ("bomb.gz", gzip.compress(b"a " * 2**20) * 40, "limit"),
         ("wide.jsonl", b"a" * (2**24 + 1), "limit"),
         ("array.json", "[1]", "line 1"),
+        ("indented.json", '{\n  "text": "a"\n}', "indented"),
+        ("array", '[{"text": "a"}]', "JSON array"),
+        ("deep.jsonl", '{"text": "a", "x": ' + "[" * 200 + "]" * 200 + "}", "limit"),
         ("other.jsonl", '{"body": "a"}', "--column"),
         ("number.jsonl", '{"text": 1}', "not text"),
         ("other.csv", "id,body\n1,a\n", "header"),
         ("other.xml", "<a>", "XML"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_a_bad_document_is_reported_and_the_rest_are_tagged(tag, name, content, cause):
     if content:

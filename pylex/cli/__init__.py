@@ -38,10 +38,10 @@ _EXAMPLES = """examples:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status; without `argv`, as a process of its own."""
-    if argv is None:
-        argv = sys.argv[1:] or ["--help"]
-        _set_up_process()
     try:
+        if argv is None:
+            argv = sys.argv[1:] or ["--help"]
+            _set_up_process()
         args = _parser(argv[0] if argv else "").parse_args(argv)
         status: int = args.run(args)
         sys.stdout.flush()
@@ -95,8 +95,10 @@ def _set_up_process() -> None:
     # The arrays are small, so BLAS threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_seldom()
-    # Unwind on `kill` as on Ctrl-C, which removes a partial file and ends the workers.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Unwind on `kill` or a closed terminal as on Ctrl-C: remove a partial file, end the workers.
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(stop) != signal.SIG_IGN:  # As under `nohup`.
+            signal.signal(stop, signal.default_int_handler)
     warnings.formatwarning = lambda message, *_, **__: f"pylex: {message}\n"
     # joblib may replace a worker that has grown since its first task, and nothing is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")

@@ -21,7 +21,7 @@ from pylex.formats.writers import Writer
 from pylex.parallel import batched, spread
 from pylex.progress import meter
 from pylex.tagger import Tagger
-from pylex.text import passages
+from pylex.text.tokens import Segment
 
 _ARGUMENT = "<text>"
 _SUFFIXES = {f".{name}": name for name in FORMATS}
@@ -42,31 +42,42 @@ class Job:
 
     def __call__(self, batch: list[Piece]) -> tuple[list[str | PylexError], int]:
         """Return each piece's output or the reason that it has none, and the position reached."""
-        return [self._attempt(piece) for piece in batch], batch[-1].position
+        return self._outputs(batch), batch[-1].position
 
-    def _attempt(self, piece: Piece) -> str | PylexError:
+    def _outputs(self, batch: list[Piece]) -> list[str | PylexError]:
         try:
-            return self._write(piece)
+            return list(self._tag(batch))
         except PylexError as error:
+            if len(batch) > 1:
+                return [output for piece in batch for output in self._outputs([piece])]
             # What fails on no text at all is not the document's fault, and ends the run.
             general = [rule for rule in self.constraints if not rule.spans_document]
             self.tagger.tag_passage([], constraints=general, chains=self.chains)
-            return (
-                error if piece.document == _ARGUMENT else PylexError(f"{piece.document}: {error}")
-            )
+            name = batch[0].document
+            return [error if name == _ARGUMENT else PylexError(f"{name}: {error}")]
 
-    def _write(self, piece: Piece) -> str:
-        tagger, content, rules = self.tagger, piece.content, self.constraints
-        if isinstance(content, str):
-            read = [tagger.reader.read(text, piece.offset + at) for at, text in passages(content)]
-            sentences = list(tagger.tag_passages(read, constraints=rules, chains=self.chains))
-            return self.writer.write(piece, chain(*read), sentences)
+    def _tag(self, batch: list[Piece]) -> Iterator[str]:
+        documents = [list(self._read(piece)) for piece in batch]
+        tagger, rules, chains = self.tagger, self.constraints, self.chains
+        if rules:
+            tagged = [
+                tuple(tagger.tag_passages(d, constraints=rules, chains=chains)) for d in documents
+            ]
+        else:
+            tagged = [result.sentences for result in tagger.tag_documents(documents, chains=chains)]
+        for piece, parts, sentences in zip(batch, documents, tagged, strict=True):
+            if self.writer.format == "conllu" and not (
+                piece.lines or isinstance(piece.content, str)
+            ):
+                parts = list(tagger.read_tokens(piece.content))  # The user's tokens, unmerged.
+            yield self.writer.write(piece, chain(*parts), sentences)
+
+    def _read(self, piece: Piece) -> Iterator[list[Segment]]:
+        if isinstance(piece.content, str):
+            return self.tagger.read(piece.content, piece.offset)
         # A corpus with targets has already said which words belong together.
-        merge = not any(token.id for tokens in content for token in tokens)
-        result = tagger.tag_tokens(content, constraints=rules, chains=self.chains, merge=merge)
-        needs_tokens = self.writer.format == "conllu" and not piece.lines
-        segments = tagger.reader.given(content) if needs_tokens else []
-        return self.writer.write(piece, segments, result.sentences)
+        merge = not any(token.id for tokens in piece.content for token in tokens)
+        return self.tagger.read_tokens(piece.content, merge=merge)
 
 
 def tag(args: argparse.Namespace) -> int:

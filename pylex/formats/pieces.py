@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 
 from pylex.text import Given
 
+Content = str | Sequence[Sequence[Given]]
+"""Raw text, or sentences that are already split."""
+
 
 class Piece(NamedTuple):
-    """A passage of one document: raw text, or sentences that are already split."""
+    """A passage of one document."""
 
     document: str
-    content: str | Sequence[Sequence[Given]]
+    content: Content
     opens: bool = True
     """True for the first piece of a document."""
     offset: int = 0

@@ -10,19 +10,20 @@ from typing import Any
 from pylex.errors import PylexError
 from pylex.formats import conllu
 from pylex.formats.inputs import lines
-from pylex.formats.pieces import Piece, placed
+from pylex.formats.pieces import Content, Piece, placed
 from pylex.parallel import batched
 from pylex.tagger import PASSAGE_TOKENS
 from pylex.text import Given, passages
 
 MAX_XML = 1 << 27
+MAX_DEPTH = 100
 
 Pieces = Iterator[Piece | PylexError]
 
 _SUFFIXES = {".txt": "text", ".csv": "csv", ".tsv": "csv", ".conllu": "conllu", ".xml": "xml"}
 _SUFFIXES |= dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl")
 _OPENINGS = {
-    "jsonl": re.compile(r'\s*\{\s*"'),
+    "jsonl": re.compile(r'\s*(\[\s*)?\{\s*"'),
     "xml": re.compile(r"\s*<(\?xml|corpus)\b"),
     "conllu": re.compile(r"\s*(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}"),
 }
@@ -120,10 +121,10 @@ def _csv(lines: Iterable[str], name: str, column: str) -> Pieces:
     from pylex.tables import read_table
 
     table = read_table(lines, name, [[column]])
-    names: list[str] = []
+    names: dict[str, None] = {}
     for number, heading in enumerate(table.header, 1):
-        names.append(heading if heading and heading not in names else f"{heading}#{number}")
-    key = names[table.column([column]) or 0]
+        names[heading if heading and heading not in names else f"{heading}#{number}"] = None
+    key = list(names)[table.column([column]) or 0]
     for row in table.rows:
         try:
             fields = dict(zip(names, table.cells(row), strict=True))
@@ -137,40 +138,53 @@ def _jsonl(lines: Iterable[str], name: str, column: str) -> Pieces:
     for number, line in enumerate(lines, 1):
         if not (line := line.strip("\ufeff \t\r\n")):
             continue
-        where = f"{name}, line {number}"
-        if number == 1 and line.startswith("["):
-            raise PylexError(f"{where}: this is a JSON array. Give each object a line: jq -c '.[]'")
-        try:
-            fields = json.loads(line)
-        except (ValueError, RecursionError):
-            fields = None
-        if not isinstance(fields, dict):
-            yield PylexError(f"{where}: expected one whole JSON object, but found {line[:60]!r}.")
-            continue
-        keys = (key for key in fields if key.strip().lower() == column.lower())
-        if (key := column if column in fields else next(keys, None)) is None:
-            yield PylexError(
-                f"{where} has no field {column!r}. Choose from {list(fields)[:20]} with --column."
+        if number == 1 and (line.startswith("[") or line == "{"):
+            raise PylexError(
+                f"{name}, line 1: this is a JSON array or indented JSON. Give each object a line "
+                "of its own, with jq -c '.[]' or jq -c."
             )
-        elif (value := _content(fields.pop(key))) is None:
-            yield PylexError(f"{where}: {key!r} is not text, a list of words or a list of those.")
+        try:
+            content, fields = _parse(line, column)
+        except PylexError as error:
+            yield PylexError(f"{name}, line {number}: {error}")
         else:
-            yield from _record(value, f"{name}:{number}", fields)
+            yield from _record(content, f"{name}:{number}", fields)
 
 
-def _content(value: Any) -> str | list[list[Given]] | None:
-    """Return a JSON value as text or as split sentences, or None if it is neither."""
+def _parse(line: str, column: str) -> tuple[Content, dict[str, Any]]:
+    """Return what a JSON object has to tag, and its other fields."""
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise PylexError(f"expected one whole JSON object, but found {line[:60]!r}.")
+    if _deeper(fields, MAX_DEPTH):
+        raise PylexError(f"the object is nested past the limit of {MAX_DEPTH} levels. Flatten it.")
+    keys = (key for key in fields if key.strip().lower() == column.lower())
+    if (key := column if column in fields else next(keys, None)) is None:
+        raise PylexError(f"no field {column!r}. Choose from {list(fields)[:20]} with --column.")
+    value = fields.pop(key)
     if value is None or isinstance(value, str):
-        return value or ""
-    if not isinstance(value, list):
-        return None
-    sentences = value if all(isinstance(item, list) for item in value) else [value]
-    if not all(isinstance(word, str) for words in sentences for word in words):
-        return None
-    return [[Given(word) for word in words if word.strip()] for words in sentences]
+        return value or "", fields
+    for sentences in (value, [value]):
+        if isinstance(sentences, list) and all(map(_is_words, sentences)):
+            return [[Given(word) for word in words if word.strip()] for words in sentences], fields
+    raise PylexError(f"{key!r} is not text, a list of words or a list of those.")
 
 
-def _record(content: str | list[list[Given]], name: str, fields: Mapping[str, Any]) -> Pieces:
+def _is_words(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(word, str) for word in value)
+
+
+def _deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return not levels or any(_deeper(item, levels - 1) for item in items)
+
+
+def _record(content: Content, name: str, fields: Mapping[str, Any]) -> Pieces:
     """Yield a row's pieces: at least one, so that a row without text keeps its other fields."""
     pieces = list(_text([content], name) if isinstance(content, str) else _split(content, name))
     for piece in pieces or [Piece(name, "")]:

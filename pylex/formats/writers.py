@@ -39,12 +39,13 @@ class Writer:
         if self.format != "csv":
             return html.head() if self.format == "html" else ""
         ours = [*_COLUMNS, *(_EXPLAINED if self.explain else ()), "other_fields"]
-        theirs: list[str] = []
+        theirs = []
         for name in self.carried:
-            while name in ours or name in theirs:
-                name = f"input_{name}"
-            theirs.append(name)
-        return _csv([[*map(safe, theirs), *ours]])
+            if name in ours:
+                while name in ours or name in self.carried:
+                    name = f"input_{name}"
+            theirs.append(safe(name))
+        return _csv([[*theirs, *ours]])
 
     def foot(self) -> str:
         """Return what comes after the last piece."""
@@ -62,8 +63,7 @@ class Writer:
             case "conllu":
                 return conllu.write(piece.lines or conllu.lines_for(piece, segments), sentences)
             case "key":
-                words = (word for sentence in sentences for word in sentence.words)
-                return "".join(f"{word.id} {word.sense.id}\n" for word in words if word.id)
+                return _keys(sentences)
         title = ""
         if piece.opens and piece.document != self.lone:
             fields = (f"{name}: {_plain(value)}" for name, value in (piece.fields or {}).items())
@@ -100,6 +100,12 @@ class Writer:
             blanks = len(_COLUMNS) - 1 + len(_EXPLAINED) * self.explain
             rows = [[*before, *[""] * blanks, after]]
         return _csv(rows)
+
+
+def _keys(sentences: Sequence[Sentence]) -> str:
+    # A scorer would read an id with a space as two answers.
+    words = (word for sentence in sentences for word in sentence.words if word.id)
+    return "".join(f"{word.id} {word.sense.id.replace(' ', '_')}\n" for word in words)
 
 
 def _sentence(sentence: Sentence, explain: bool) -> dict[str, Any]:

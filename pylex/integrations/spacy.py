@@ -3,7 +3,7 @@
 Results are kept in `doc.spans["pylex"]`, which spaCy serialises with the document.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from spacy.language import Language
@@ -11,11 +11,13 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 import pylex
+from pylex.parallel import batched
 
 if TYPE_CHECKING:
     from pylex.text import Given
 
 KEY = "pylex"
+_BATCH_TOKENS = 4000
 
 
 class Annotation(NamedTuple):
@@ -37,19 +39,13 @@ class Component:
 
     def __call__(self, doc: Doc) -> Doc:
         """Fill `doc.spans["pylex"]` with a span for each word or multiword."""
-        spans = []
-        annotations: dict[str, list[object]] = {}
-        for word in self.tagger.tag_tokens(_sentences(doc), merge=True).words:
-            sense = word.sense
-            span = doc.char_span(
-                word.start, word.end, sense.supersense or sense.pos or "", sense.id
-            )
-            if span is not None:
-                spans.append(span)
-                facts = [sense.id, sense.lemma, sense.pos, sense.definition, sense.supersense]
-                annotations |= {str(token.idx): [*facts, word.confidence] for token in span}
-        doc.spans[KEY] = SpanGroup(doc, name=KEY, spans=spans, attrs=annotations)
-        return doc
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int | None = None) -> Iterator[Doc]:
+        """Fill each document's spans. Short ones are tagged together, whatever the batch size."""
+        for batch in batched(docs, lambda doc: len(doc) + 1, _BATCH_TOKENS):
+            prepared = (self.tagger.read_tokens(_sentences(doc), merge=True) for doc in batch)
+            yield from map(_annotate, batch, self.tagger.tag_documents(prepared))
 
 
 @Language.factory(KEY, assigns=["doc.spans"])
@@ -76,6 +72,20 @@ def make_component(
             threshold=threshold,
         )
     )
+
+
+def _annotate(doc: Doc, result: "pylex.Result") -> Doc:
+    spans = []
+    annotations: dict[str, list[object]] = {}
+    for word in result.words:
+        sense = word.sense
+        span = doc.char_span(word.start, word.end, sense.supersense or sense.pos or "", sense.id)
+        if span is not None:
+            spans.append(span)
+            facts = [sense.id, sense.lemma, sense.pos, sense.definition, sense.supersense]
+            annotations |= {str(token.idx): [*facts, word.confidence] for token in span}
+    doc.spans[KEY] = SpanGroup(doc, name=KEY, spans=spans, attrs=annotations)
+    return doc
 
 
 def _sentences(doc: Doc) -> Iterator[list["Given"]]:
