@@ -165,7 +165,7 @@ def test_an_acronym_or_label_beside_a_term_does_not_hide_it(saved):
 
 
 def test_homographs_and_grammar_as_ldoce_writes_them(saved):
-    rows = "bank¹,n,land,[C],\nbank² (of a plane),v,tilt,[I0;T1],\nkm²,predeterminer,area,,bank²; bank 1\n"
+    rows = "bank¹,n,land,[C],\nbank² (air),v,tilt,[I0;T1],\nkm²,predeterminer,area,,bank²; bank 1\n"
     land, tilt, area = open_lexicon(saved(f"headword,pos,definition,grammar code,see\n{rows}"))
     assert (land.homograph, tilt.id, tilt.homograph) == ("1", "bank.2", "2")
     assert (tilt.frames, area.headword) == (("[I0;T1]",), "km²")
