@@ -48,7 +48,7 @@ problem_words(problem(Pointss, Factors), Span, Words) :-
     maplist(start, Words).
 
 points_word(Points, word(none, Options)) :-
-    findall(option(N, Cell, []), ( nth1(N, Points, Cell), Cell \== forbidden ), [First|Others]),
+    findall(option(N, Cell, []), ( nth1(N, Points, Cell), integer(Cell) ), [First|Others]),
     Options =.. [options, First|Others].
 
 start(Word) :- Word = word(_, Options), arg(1, Options, First), take(Word, First).
@@ -71,7 +71,7 @@ add_cells(Index, Span, I, J, Row, N, Next) :-
     add_term(Index, I, N, cells(Other, Cells)),
     Next is N + 1.
 
-priced(Span, Cell, Price) :- ( Cell == forbidden -> Price is -Span ; Price = Cell ).
+priced(Span, Cell, Price) :- ( integer(Cell) -> Price = Cell ; Price is -Span ).
 
 add_stem(Index, Rule, Holders) :- maplist(add_holder(Index, Rule, held([])), Holders).
 

@@ -30,8 +30,7 @@ answer(Settings, Given, Answer) :-
 %
 %   Problem is the Prolog form of a problem from Python.
 
-batch_problem(-(Points, Pairs0, Overlaps0, Repeats0), problem(Pointss, Factors)) :-
-    table(Points, Pointss),
+batch_problem(-(Pointss, Pairs0, Overlaps0, Repeats0), problem(Pointss, Factors)) :-
     items(Pairs0, Pairs), pairs(Pairs, Factors, Factors1),
     items(Overlaps0, Overlaps), overlaps(Overlaps, Factors1, Factors2),
     items(Repeats0, Repeats), maplist(repeats, Repeats, Factors2).
@@ -42,17 +41,9 @@ items(Sequence, Items) :-
 lists([], []).
 lists([Sequence|Sequences], [List|Lists]) :- items(Sequence, List), lists(Sequences, Lists).
 
-table([], []).
-table([Row0|Rows0], [Row|Rows]) :-
-    (   memberchk(@(none), Row0) -> maplist(cell, Row0, Row) ; Row = Row0 ),
-    table(Rows0, Rows).
-
-cell(Cell0, Cell) :- ( Cell0 == @(none) -> Cell = forbidden ; Cell = Cell0 ).
-
 pairs([], Factors, Factors).
-pairs([-(I0, J0, Rows0)|Pairs], [pair(I, J, Rows)|Factors0], Factors) :-
+pairs([-(I0, J0, Rows)|Pairs], [pair(I, J, Rows)|Factors0], Factors) :-
     I is I0 + 1, J is J0 + 1,
-    table(Rows0, Rows),
     pairs(Pairs, Factors0, Factors).
 
 overlaps([], Factors, Factors).

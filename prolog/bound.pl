@@ -52,7 +52,8 @@ bound([Word|Words], Bound0, Bound) :-
 %
 %   Deals the shares of each edge afresh, so that its two words add the
 %   least possible to the bound. This is the MPLP++ update (Tourani et al.
-%   2018), on links alone. Work is the number of links.
+%   2018), on links alone. Work follows the time taken: one step for each
+%   link, and three for each edge.
 
 sweep(Words, Work) :- sweep(Words, 0, Work).
 
@@ -72,7 +73,8 @@ deal([edge(Word2, Rows, Columns)|Edges], Word1, Work0, Work) :-
     offer(Rows, Lead, Work0, Work1),
     pay_columns(Columns),
     pay_rows(Rows),
-    deal(Edges, Word1, Work1, Work).
+    Work2 is Work1 + 3,
+    deal(Edges, Word1, Work2, Work).
 
 recall_rows([]).
 recall_rows([row(Sense, Share, _)|Rows]) :-

@@ -31,7 +31,7 @@ sense_points(Cells, Sense, Points) :-
     findall([N, Cell], allowed_cell(Cells, N, Cell), Tuples),
     tuples_in([[Sense, Points]], Tuples).
 
-allowed_cell(Cells, N, Cell) :- nth1(N, Cells, Cell), Cell \== forbidden.
+allowed_cell(Cells, N, Cell) :- nth1(N, Cells, Cell), integer(Cell).
 
 factor_terms(Chain, Factor, Terms0, Terms) :- terms(Factor, Chain, Terms0, Terms).
 

@@ -1,5 +1,6 @@
 :- module(pylex_network, [problem_network/2]).
-:- autoload(library(lists), [append/3, member/2]).
+:- autoload(library(apply), [foldl/4]).
+:- autoload(library(lists), [append/3, clumped/2, member/2]).
 :- use_module(bound, [add_edge/4]).
 :- use_module(problem).
 :- use_module(sharing).
@@ -28,14 +29,23 @@ Values, shares and the lists of a word change in place, and change back on
 backtracking. All points are scaled up, so that they can be halved.
 */
 
+% Expanded in line, since they run for each cell.
 goal_expansion(scaled(Points, Scaled), Scaled is Points * 1024).
+goal_expansion(priced(Cell, Build, Points),
+               ( integer(Cell) -> Points = Cell ; forbidden_points(Build, Points) )).
+goal_expansion(credit(Sense, Points),
+               (   Points == 0
+               ->  true
+               ;   Sense = sense(_, Value0, _), scaled(Points, Gain), Value is Value0 + Gain,
+                   setarg(2, Sense, Value)
+               )).
 
 %!  problem_network(+Problem, -Network) is semidet.
 %
 %   Network is network(Words, Chain, Floor, Unit). Binding the choices of
-%   Words to their first best chain binds Chain to Problem's. Chains that
-%   take no forbidden pair, and only they, reach Floor in the network, where
-%   scores differ by multiples of Unit. Fails if a word has no allowed sense.
+%   Words to their first best chain binds Chain to Problem's. That chain
+%   reaches Floor in the network unless it takes a forbidden pair, and scores
+%   there differ by multiples of Unit. Fails if a word has no allowed sense.
 
 problem_network(Problem0, network(Words, Chain0, Floor, Unit)) :-
     (   merge_twins(Problem0, Chain0, Problem, Chain)
@@ -43,46 +53,41 @@ problem_network(Problem0, network(Words, Chain0, Floor, Unit)) :-
     ;   Problem = Problem0, Chain = Chain0
     ),
     Problem = problem(Pointss, Factors),
-    words(Pointss, Words0, Chain, 0, Floor0),
+    words(Pointss, Words0, Chain),
     Index =.. [words|Words0],
-    problem_unit(Problem0, Unit),
-    add_factors(Factors, build(Problem, Index, Unit, _Lift, _Covers), Extra, Floor0, Floor),
-    append(Words0, Extra, Words).
+    problem_divisor(Problem0, Divisor),
+    scaled(Divisor, Unit),
+    add_factors(Factors, build(Problem, Index, Divisor, Span, _Covers), Extra),
+    append(Words0, Extra, Words),
+    (   var(Span) -> foldl(add_first, Words, 0, Floor) ; scaled(-Span, Floor) ).
 
-words([], [], [], Floor, Floor).
-words([Points|Pointss], [word(Choice, Senses, [], _)|Words], [Choice|Chain], Floor0, Floor) :-
+add_first(word(_, [sense(_, Value, _)|_], _, _), Sum0, Sum) :- Sum is Sum0 + Value.
+
+words([], [], []).
+words([Points|Pointss], [word(Choice, Senses, [], _)|Words], [Choice|Chain]) :-
     senses(Points, 1, Senses),
-    Senses = [sense(_, First, _)|Others],
-    lowest(Others, First, Lowest),
-    Floor1 is Floor0 + Lowest,
-    words(Pointss, Words, Chain, Floor1, Floor).
+    Senses \== [],
+    words(Pointss, Words, Chain).
 
 senses([], _, []).
 senses([Cell|Cells], N, Senses0) :-
-    (   Cell == forbidden
-    ->  Senses0 = Senses
-    ;   scaled(Cell, Value),
+    (   integer(Cell)
+    ->  scaled(Cell, Value),
         Senses0 = [sense(N, Value, _)|Senses]
+    ;   Senses0 = Senses
     ),
     Next is N + 1,
     senses(Cells, Next, Senses).
 
-lowest([], Low, Low).
-lowest([sense(_, Value, _)|Senses], Low0, Low) :-
-    Low1 is min(Low0, Value),
-    lowest(Senses, Low1, Low).
-
 % The greatest common divisor of all points.
-problem_unit(problem(Pointss, Factors), Unit) :-
+problem_divisor(problem(Pointss, Factors), Divisor) :-
     rows_divisor(Pointss, 0, Divisor0),
-    factors_divisor(Factors, Divisor0, Divisor),
-    scaled(max(1, Divisor), Unit).
+    foldl(factor_divisor, Factors, Divisor0, Divisor1),
+    Divisor is max(1, Divisor1).
 
-factors_divisor([], Divisor, Divisor).
-factors_divisor([Factor|Factors], Divisor0, Divisor) :-
+factor_divisor(Factor, Divisor0, Divisor) :-
     factor_numbers(Factor, Rows),
-    rows_divisor(Rows, Divisor0, Divisor1),
-    factors_divisor(Factors, Divisor1, Divisor).
+    rows_divisor(Rows, Divisor0, Divisor).
 
 factor_numbers(pair(_, _, Rows), Rows).
 factor_numbers(overlap(Weight, _, _), [[Weight]]).
@@ -97,42 +102,35 @@ rows_divisor(Rows0, Divisor0, Divisor) :-
 
 row_divisor([], Divisor, Divisor).
 row_divisor([Cell|Cells], Divisor0, Divisor) :-
-    (   ( Cell == 0 ; Cell == forbidden )
-    ->  row_divisor(Cells, Divisor0, Divisor)
-    ;   Divisor1 is gcd(Divisor0, Cell),
-        row_divisor(Cells, Divisor1, Divisor)
-    ).
+    (   integer(Cell) -> Divisor1 is gcd(Divisor0, Cell) ; Divisor1 = Divisor0 ),
+    row_divisor(Cells, Divisor1, Divisor).
 
 % Extra are the words that factors add of their own.
-add_factors([], _, [], Floor, Floor).
-add_factors([Factor|Factors0], Build, Extra0, Floor0, Floor) :-
+add_factors([], _, []).
+add_factors([Factor|Factors0], Build, Extra0) :-
     (   Factor = pair(I, J, Table)
-    ->  add_table(I, J, Table, Build, Lift),
-        Floor1 is Floor0 + Lift,
-        add_factors(Factors0, Build, Extra0, Floor1, Floor)
+    ->  add_table(I, J, Table, Build),
+        add_factors(Factors0, Build, Extra0)
     ;   Factor = overlap(Weight, _, _), Weight =< 0
     ->  overlap_pairs(Factor, Pairs),
         append(Pairs, Factors0, Factors),
-        add_factors(Factors, Build, Extra0, Floor0, Floor)
+        add_factors(Factors, Build, Extra0)
     ;   Build = build(_, Index, _, _, _),
         covers(Build, Covers),
         scaled(1, Scale),
         add_sharing(Factor, Covers, Index, Scale, Extra0, Extra),
-        add_factors(Factors0, Build, Extra, Floor0, Floor)
+        add_factors(Factors0, Build, Extra)
     ).
 
-% How many factors cover each word. Like Lift, it is worked out on first need.
-covers(build(problem(Pointss, Factors), _, _, _, Covers), Covers) :-
+% How many factors cover each word. Like Span, it is worked out on first need.
+covers(build(problem(_, Factors), _, _, _, Covers), Covers) :-
     (   var(Covers)
-    ->  zeros(Pointss, Zeros),
-        Covers =.. [covers|Zeros],
-        forall(( member(Factor, Factors), covered(Factor, I) ),
-               ( arg(I, Covers, Count0), Count is Count0 + 1, nb_setarg(I, Covers, Count) ))
+    ->  findall(I, ( member(Factor, Factors), covered(Factor, I) ), Words0),
+        msort(Words0, Words),
+        clumped(Words, Counts),
+        dict_pairs(Covers, covers, Counts)
     ;   true
     ).
-
-zeros([], []).
-zeros([_|Items], [0|Zeros]) :- zeros(Items, Zeros).
 
 covered(Factor, I) :-
     (   Factor = pair(First, Second, _)
@@ -143,62 +141,86 @@ covered(Factor, I) :-
         between(First, Last, I)
     ).
 
-% Raising every cell alike changes no choice. A table is raised until no cell
-% is below zero and, if it forbids a pair, by so much more (Lift) that
-% nothing can make up for leaving that pair at zero.
-add_table(I, J, Table, Build, Lift) :-
-    table_lowest(Table, 0, Lowest, Forbids),
-    (   Forbids == true -> lift(Build, Lift) ; Lift = 0 ),
-    scaled(Lowest, Depth),
-    Raise is Lift - Depth,
+                 /*******************************
+                 *            TABLES            *
+                 *******************************/
+
+% What a sense earns whatever the other word takes goes to its value: first the
+% least of each column, then of each row. That leaves few cells, none below zero.
+add_table(I, J, Table, Build) :-
     Build = build(_, Index, _, _, _),
     arg(I, Index, Word1), Word1 = word(_, Senses1, _, _),
     arg(J, Index, Word2), Word2 = word(_, Senses2, _, _),
-    columns(Senses2, Columns),
-    table_rows(Senses1, 1, Table, Raise, Columns, Rows),
+    Table = [First|_],
+    slots(First, 1, Senses2, Slots, Zeros),
+    (   memberchk(Zeros, Table) -> Base = Zeros ; column_minima(Table, Build, Base) ),
+    table_rows(Senses1, 1, Table, Base, Slots, Build, Rows),
+    slots_columns(Slots, Base, Columns),
     add_edge(Word1, Word2, Rows, Columns).
 
-lift(build(Problem, _, Unit, Lift, _), Lift) :-
-    (   var(Lift) -> problem_span(Problem, Span), Lift is Span * Unit ; true ).
+% A slot is `none` for a forbidden sense, or else Sense-Column, with Column
+% unbound until a link needs it.
+slots([], _, _, [], []).
+slots([_|Cells], N, Senses0, [Slot|Slots], [0|Zeros]) :-
+    (   Senses0 = [Sense|Senses], Sense = sense(N, _, _)
+    ->  Slot = Sense-_
+    ;   Slot = none, Senses = Senses0
+    ),
+    Next is N + 1,
+    slots(Cells, Next, Senses, Slots, Zeros).
 
-table_lowest([], Low, Low, _).
-table_lowest([Cells|Table], Low0, Low, Forbids) :-
-    cells_lowest(Cells, Low0, Low1, Forbids),
-    table_lowest(Table, Low1, Low, Forbids).
+slots_columns([], [], []).
+slots_columns([Slot|Slots], [Least|Base], Columns0) :-
+    (   Slot = Sense-Column
+    ->  credit(Sense, Least),
+        (   var(Column) -> Columns0 = Columns ; Columns0 = [Column|Columns] )
+    ;   Columns0 = Columns
+    ),
+    slots_columns(Slots, Base, Columns).
 
-cells_lowest([], Low, Low, _).
-cells_lowest([Cell|Cells], Low0, Low, Forbids) :-
-    (   Cell == 0
-    ->  cells_lowest(Cells, Low0, Low, Forbids)
-    ;   Cell == forbidden
-    ->  Forbids = true,
-        cells_lowest(Cells, Low0, Low, Forbids)
-    ;   Low1 is min(Low0, Cell),
-        cells_lowest(Cells, Low1, Low, Forbids)
-    ).
+column_minima([Cells|Table], Build, Minima) :-
+    (   Table == [] -> Minima0 = Cells ; column_minima(Table, Build, Minima0) ),
+    minima(Cells, Minima0, Build, Minima).
 
-columns([], []).
-columns([Sense|Senses], [column(Sense, 0)|Columns]) :- columns(Senses, Columns).
+minima([], [], _, []).
+minima([Cell1|Cells1], [Cell2|Cells2], Build, [Least|Minima]) :-
+    priced(Cell1, Build, Points1), priced(Cell2, Build, Points2),
+    Least is min(Points1, Points2),
+    minima(Cells1, Cells2, Build, Minima).
 
-table_rows([], _, _, _, _, []).
-table_rows([Sense|Senses], N, [Cells|Table], Raise, Columns, Rows0) :-
+table_rows([], _, _, _, _, _, []).
+table_rows([Sense|Senses], N, [Cells|Table], Base, Slots, Build, Rows0) :-
     Next is N + 1,
     (   Sense = sense(N, _, _)
-    ->  table_links(Columns, 1, Cells, Raise, Links),
-        (   Links == [] -> Rows0 = Rows ; Rows0 = [row(Sense, 0, Links)|Rows] ),
-        table_rows(Senses, Next, Table, Raise, Columns, Rows)
-    ;   table_rows([Sense|Senses], Next, Table, Raise, Columns, Rows0)
+    ->  (   Cells == Base
+        ->  Rows0 = Rows
+        ;   excesses(Cells, Base, Build, Excesses, inf, Least),
+            credit(Sense, Least),
+            table_links(Excesses, Slots, Least, Links),
+            (   Links == [] -> Rows0 = Rows ; Rows0 = [row(Sense, 0, Links)|Rows] )
+        ),
+        table_rows(Senses, Next, Table, Base, Slots, Build, Rows)
+    ;   table_rows([Sense|Senses], Next, Table, Base, Slots, Build, Rows0)
     ).
 
-table_links([], _, _, _, []).
-table_links([Column|Columns], N, [Cell|Cells], Raise, Links0) :-
-    Next is N + 1,
-    (   Column = column(sense(N, _, _), _)
-    ->  (   Cell \== forbidden, scaled(Cell, Scaled), Scaled + Raise > 0
-        ->  Points is Scaled + Raise,
-            Links0 = [Points-Column|Links]
-        ;   Links0 = Links
-        ),
-        table_links(Columns, Next, Cells, Raise, Links)
-    ;   table_links([Column|Columns], Next, Cells, Raise, Links0)
-    ).
+excesses([], [], _, [], Least, Least).
+excesses([Cell|Cells], [Minimum|Base], Build, [Excess|Excesses], Least0, Least) :-
+    priced(Cell, Build, Points),
+    Excess is Points - Minimum,
+    Least1 is min(Least0, Excess),
+    excesses(Cells, Base, Build, Excesses, Least1, Least).
+
+table_links([], [], _, []).
+table_links([Excess|Excesses], [Slot|Slots], Least, Links0) :-
+    (   Excess > Least, Slot = Sense-Column
+    ->  scaled(Excess - Least, Points),
+        Column = column(Sense, 0),
+        Links0 = [Points-Column|Links]
+    ;   Links0 = Links
+    ),
+    table_links(Excesses, Slots, Least, Links).
+
+% A forbidden pair costs so much that even a small part of it breaks the floor.
+forbidden_points(build(Problem, _, Divisor, Span, _), Points) :-
+    (   var(Span) -> problem_span(Problem, Span) ; true ),
+    Points is -64 * Span * Divisor.

@@ -6,7 +6,7 @@
           ]).
 :- autoload(library(apply), [foldl/4, maplist/3]).
 :- autoload(library(error), [domain_error/2, must_be/2]).
-:- autoload(library(lists), [flatten/2, nth1/3]).
+:- autoload(library(lists), [flatten/2, nth1/3, same_length/2]).
 :- use_module(stems).
 :- set_prolog_flag(optimise, true).
 
@@ -34,23 +34,20 @@ plus what each factor gives it:
 
 must_be_problem(Problem) :-
     (   Problem = problem(Pointss, Factors), is_list(Pointss), is_list(Factors)
-    ->  word_sizes(Pointss, Sizes),
-        Shape =.. [sizes|Sizes],
+    ->  maplist(points_zeros, Pointss, Zeross),
+        Shape =.. [zeros|Zeross],
         must_be_factors(Factors, Shape)
     ;   domain_error(problem, Problem)
     ).
 
-word_sizes([], []).
-word_sizes([Points|Pointss], [Size|Sizes]) :-
-    (   row_size(Points, Size)
-    ->  word_sizes(Pointss, Sizes)
-    ;   domain_error(points, Points)
-    ).
+points_zeros(Points, Zeros) :-
+    (   is_list(Points), cells(Points, Zeros) -> true ; domain_error(points, Points) ).
 
-row_size(Row, Size) :- is_list(Row), cells(Row), length(Row, Size).
-
-cells([]).
-cells([Cell|Cells]) :- ( integer(Cell) -> true ; Cell == forbidden ), cells(Cells).
+% Python's None is taken as it comes, so that its tables need no copying.
+cells([], []).
+cells([Cell|Cells], [0|Zeros]) :-
+    (   integer(Cell) -> true ; Cell == forbidden -> true ; Cell == @(none) ),
+    cells(Cells, Zeros).
 
 must_be_factors([], _).
 must_be_factors([Factor|Factors], Shape) :-
@@ -60,9 +57,9 @@ must_be_factors([Factor|Factors], Shape) :-
     ).
 
 factor_fits(pair(I, J, Rows), Shape) :-
-    0 < I, I < J,
-    arg(I, Shape, Height), length(Rows, Height),
-    arg(J, Shape, Width), rows_width(Rows, Width).
+    integer(I), integer(J), 0 < I, I < J, is_list(Rows),
+    arg(I, Shape, Zeros1), arg(J, Shape, Zeros2),
+    rows_fit(Rows, Zeros1, Zeros2).
 factor_fits(overlap(Weight, First, Stemsss), Shape) :-
     integer(Weight),
     words_fit(Stemsss, First, Shape).
@@ -70,13 +67,15 @@ factor_fits(repeats(First, Weightss, Stemsss), Shape) :-
     words_fit(Stemsss, First, Shape),
     maplist(maplist(weighs), Weightss, Stemsss).
 
-rows_width([], _).
-rows_width([Row|Rows], Width) :- row_size(Row, Width), rows_width(Rows, Width).
+rows_fit([], [], _).
+rows_fit([Row|Rows], [_|Senses], Zeros) :-
+    (   Row == Zeros -> true ; is_list(Row), cells(Row, Zeros) ),
+    rows_fit(Rows, Senses, Zeros).
 
 words_fit([], _, _).
 words_fit([Stemss|Stemsss], I, Shape) :-
-    I > 0, is_list(Stemss),
-    arg(I, Shape, Size), length(Stemss, Size),
+    integer(I), I > 0, is_list(Stemss),
+    arg(I, Shape, Zeros), same_length(Stemss, Zeros),
     Next is I + 1,
     words_fit(Stemsss, Next, Shape).
 
@@ -111,7 +110,7 @@ add_factors([Factor|Factors], Choices, Score0, Score) :-
 
 add_cell(N, Cells, Score0, Score) :-
     item(N, Cells, Cell),
-    Cell \== forbidden,
+    integer(Cell),
     Score is Score0 + Cell.
 
 % As nth1/3, without the checks that cost more than a short list does.
@@ -123,7 +122,7 @@ item(N, [First|Items], Item) :-
 %   Senses are the numbers of a word's senses that are not forbidden.
 
 allowed_senses(Points, Senses) :-
-    findall(N, ( nth1(N, Points, Cell), Cell \== forbidden ), Senses).
+    findall(N, ( nth1(N, Points, Cell), integer(Cell) ), Senses).
 
 %!  problem_span(+Problem, -Span) is det.
 %
@@ -146,7 +145,4 @@ stems_limit(Weightss, Stemsss, Most) :-
     Most is Weight * Count * Words.
 
 add_magnitude(Cell, Sum0, Sum) :-
-    (   Cell == forbidden
-    ->  Sum = Sum0
-    ;   Sum is Sum0 + abs(Cell)
-    ).
+    (   integer(Cell) -> Sum is Sum0 + abs(Cell) ; Sum = Sum0 ).

@@ -20,7 +20,7 @@ change in place and survive backtracking.
 %   Chain is the first of Problem's best chains, or `none` if it has no
 %   chain, and Status is `optimal`. If it needs more than Budget steps for
 %   every 100 words or part of that, Chain is the best found, or `none`, and
-%   Status is `unproven`. A step is one link in one sweep.
+%   Status is `unproven`. For a step, see sweep/2.
 
 best_chain(Problem, Budget, Chain, Status) :-
     Problem = problem(Pointss, _),

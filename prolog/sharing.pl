@@ -1,6 +1,6 @@
 :- module(pylex_sharing, [add_sharing/6]).
-:- autoload(library(apply), [maplist/2, maplist/4]).
-:- autoload(library(lists), [member/2]).
+:- autoload(library(apply), [foldl/4, maplist/2, maplist/4]).
+:- autoload(library(lists), [member/2, same_length/2]).
 :- autoload(library(pairs), [group_pairs_by_key/2]).
 :- use_module(bound, [add_edge/4]).
 :- use_module(stems).
@@ -18,8 +18,8 @@ by the bits that they have in common.
 %
 %   Adds an overlap/3, counted/4 or repeats/3 Factor to a network, with its
 %   points, all positive, multiplied by Scale. For each word, Index has it
-%   as an argument and Covers says how many factors cover it. Extra0-Extra
-%   are new words.
+%   as an argument and the dict Covers says how many factors cover it.
+%   Extra0-Extra are new words.
 
 add_sharing(overlap(Weight, First, Stemsss), Covers, Index, Scale, Extra0, Extra) :-
     add_sharing(counted(Weight, First, 1, Stemsss), Covers, Index, Scale, Extra0, Extra).
@@ -122,7 +122,7 @@ entries([Holders|Words], Covers, Index, [entry(Word, Union, Sets)|Entries]) :-
     Holders = [sense(I, _, _, _)-_|_],
     arg(I, Index, Word),
     valued_sets(Holders, Pairs0),
-    (   arg(I, Covers, Count), Count > 1
+    (   get_dict(I, Covers, Count), Count > 1
     ->  Pairs = Pairs0
     ;   sort(1, @>=, Pairs0, Ranked),
         undominated(Ranked, [], Pairs, Senses0),
@@ -237,16 +237,28 @@ live_holders([sense(I, _, _, set(_, Weight, Sense))|Holders], Pairs0) :-
     (   var(Gone) -> Pairs0 = [I-set(1, Weight, Sense)|Pairs] ; Pairs0 = Pairs ),
     live_holders(Holders, Pairs).
 
-% The second largest weight is always a best level, so only weights that
-% another word can match are needed.
+% Any level from the second largest weight held to the largest is a best one. So
+% the levels start at the weight that is sure to be held, and go up through
+% those that two words can reach.
 level_word(Words, Index, Word) :-
+    foldl(sure_weight(Index), Words, 0, Sure),
     findall(Weight-I, ( member(I-Sets, Words), member(set(_, Weight, _), Sets) ), Pairs0),
     sort(0, @>, Pairs0, [_-Heaviest|Pairs]),
     once(( member(Second-Other, Pairs), Other \== Heaviest )),
-    setof(Weight, I^( member(Weight-I, Pairs), Weight =< Second ), Weights),
-    maplist(level, Weights, Levels, Senses),
-    Word = word(_, [sense(0, 0, _)|Senses], [], _),
+    findall(Weight, ( member(Weight-_, Pairs), Sure < Weight, Weight =< Second ), Weights0),
+    sort([Sure|Weights0], Weights),
+    maplist(level, Weights, Levels0, Senses),
+    (   Sure =:= 0 -> Levels0 = [_|Levels] ; Levels = Levels0 ),
+    Word = word(_, Senses, [], _),
     maplist(link_levels(Index, entry(Word, 1, Levels)), Words).
+
+sure_weight(Index, I-Sets, Sure0, Sure) :-
+    arg(I, Index, word(_, Senses, _, _)),
+    (   same_length(Sets, Senses)
+    ->  sort(2, @<, Sets, [set(_, Least, _)|_]),
+        Sure is max(Sure0, Least)
+    ;   Sure = Sure0
+    ).
 
 level(Weight, set(1, Weight, Sense), Sense) :-
     Value is -Weight,

@@ -2,6 +2,7 @@
           [ stems_score/3,              % +Factor, +Choices, -Score
             explain/4,                  % +Factor, +Chain, -Pointss, -Links
             factor_parts/5,             % +Factor, -Rule, -First, -Weightss, -Stemsss
+            next_weight/3,              % +Weights0, -Weight, -Weights
             factor_words/3,             % +Factor, -Rule, -Words
             stem_gain/5,                % +Rule, +Holders, +I, +Weight, -Gain
             shared_stems/2,             % +Words, -Groups
@@ -30,6 +31,13 @@ factor_parts(overlap(Weight, First, Stemsss), overlap, First, Weight, Stemsss).
 factor_parts(counted(_, First, Counts, Stemsss), overlap, First, Counts, Stemsss).
 factor_parts(repeats(First, Weightss, Stemsss), repeats, First, Weightss, Stemsss).
 
+%!  next_weight(+Weights0, -Weight, -Weights) is det.
+%
+%   Takes the first item of a list of weights, or of a number that stands for one.
+
+next_weight(Weights0, Weight, Weights) :-
+    (   integer(Weights0) -> Weight = Weights0, Weights = Weights0 ; Weights0 = [Weight|Weights] ).
+
 %!  factor_words(+Factor, -Rule, -Words) is det.
 %
 %   Words has a list for each word that Factor covers, with a pair
@@ -52,9 +60,6 @@ senses([Stems|Stemss], Weights0, I, N, [sense(I, N, Weight, _)-Stems|Senses]) :-
     Next is N + 1,
     senses(Stemss, Weights, I, Next, Senses).
 
-next_weight(Weights0, Weight, Weights) :-
-    (   integer(Weights0) -> Weight = Weights0, Weights = Weights0 ; Weights0 = [Weight|Weights] ).
-
 %!  stem_gain(+Rule, +Holders, +I, +Weight, -Gain) is det.
 %
 %   Gain is what a stem adds to the score when a sense of word I, with
@@ -64,18 +69,23 @@ stem_gain(overlap, Holders, I, Weight, Gain) :-
     count_others(Holders, I, 0, Count),
     Gain is Weight * Count.
 stem_gain(repeats, Holders, I, Weight, Gain) :-
-    heaviest_other(Holders, I, 0, Heaviest),
-    Gain is min(Weight, Heaviest).
+    heaviest_other(Holders, I, Weight, 0, Gain).
 
 count_others([], _, Count, Count).
 count_others([sense(J, _, _, _)|Holders], I, Count0, Count) :-
     (   I == J -> Count1 = Count0 ; Count1 is Count0 + 1 ),
     count_others(Holders, I, Count1, Count).
 
-heaviest_other([], _, Weight, Weight).
-heaviest_other([sense(J, _, Own, _)|Holders], I, Weight0, Weight) :-
-    (   I == J -> Weight1 = Weight0 ; Weight1 is max(Weight0, Own) ),
-    heaviest_other(Holders, I, Weight1, Weight).
+% The weight of the heaviest, up to Limit.
+heaviest_other([], _, _, Weight, Weight).
+heaviest_other([sense(J, _, Own, _)|Holders], I, Limit, Weight0, Weight) :-
+    (   I == J
+    ->  heaviest_other(Holders, I, Limit, Weight0, Weight)
+    ;   Own >= Limit
+    ->  Weight = Limit
+    ;   Weight1 is max(Weight0, Own),
+        heaviest_other(Holders, I, Limit, Weight1, Weight)
+    ).
 
 %!  shared_stems(+Words, -Groups) is det.
 %

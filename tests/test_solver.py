@@ -78,18 +78,26 @@ def sentence(rng, length):
     return Problem(points, overlaps=[(100, 0, stems)])
 
 
+def cowie(rng, problem):
+    """Return a sentence under Cowie's score, with the same weights for the same word."""
+    [(_, _, stems)], heaviest = problem.overlaps, rng.choice([1, 4])
+    weights = {str(word): [rng.randint(1, heaviest) for _ in word] for word in stems}
+    return Problem(problem.points, repeats=[(0, [weights[str(word)] for word in stems], stems)])
+
+
 @pytest.fixture(scope="module")
 def cases():
     rng = random.Random(1993)
     problems = [random_problem(rng) for _ in range(450)]
     problems += [sentence(rng, rng.randint(2, 6)) for _ in range(150)]
+    problems += [cowie(rng, sentence(rng, rng.randint(2, 6))) for _ in range(150)]
     rng.shuffle(problems)
     return [(problem, ranking(problem)) for problem in problems]
 
 
 @pytest.mark.parametrize(
     ("solver", "chains", "count"),
-    [("clpfd", 1, 600), ("clpfd", 5, 300), ("exhaustive", 5, 200), ("literal", 2, 25)],
+    [("clpfd", 1, 750), ("clpfd", 5, 300), ("exhaustive", 5, 200), ("literal", 2, 25)],
 )
 def test_exact_solvers_rank_chains_as_brute_force_does(cases, solver, chains, count):
     for problem, ranked in cases[:count]:
@@ -159,6 +167,17 @@ def test_a_long_document_has_a_budget_to_match():
     [[whole]] = solve([Problem(points, overlaps=overlaps)], budget=10_000)
     assert whole.optimal
     assert whole.chain == [n for [solution] in solve(parts) for n in solution.chain]
+
+
+def test_a_word_said_many_times_needs_no_search():
+    word = [["a", "b"], ["b", "c", "d"], ["a", "d", "e"]]
+    points, stems = [[0] * 3] * 50, [word] * 50
+    problems = [
+        Problem(points, overlaps=[(1, 0, stems)]),
+        Problem(points, repeats=[(0, [[1] * 3] * 50, stems)]),
+    ]
+    found = [(s.chain, s.score, s.optimal) for [s] in solve(problems, budget=0)]
+    assert found == [([1] * 50, 3 * 50 * 49 // 2, True), ([1] * 50, 3 * 49, True)]
 
 
 def test_no_chain_found_is_not_called_unsatisfiable():
