@@ -1,26 +1,28 @@
 """Time each feature through Python, the command line and swipl, on a small and a large input.
 
 Each figure is a whole process with warm caches. Small is one sentence, one word or a glossary
-of ten senses; large is 10,000 tokens, 1,000 words or a glossary of 50,000 senses.
+of ten senses; large is 10,000 tokens, 1,000 words or a glossary of 50,000 senses. swipl has
+method chip only. Method contextual has a benchmark of its own.
 """
 
 import argparse
 import csv
+import gzip
 import json
-import os
 import re
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import chdir
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from timing import PYLEX, SENTENCE, corpus, measure, opening
 
 import pylex
 from pylex.evaluation.tables import table
-
-Command = list[str] | None
+from pylex.methods import METHODS
 
 PRELUDE = """
 import json, pylex
@@ -28,106 +30,120 @@ text = open("text.txt", encoding="utf-8").read()
 lines = open("lines.txt", encoding="utf-8").read().splitlines()
 words = open("words.txt", encoding="utf-8").read().splitlines()
 """
-METHODS = ("combined", "chip", "chip-pos", "cowie", "wilks-stevenson", "wilks-stevenson-full")
+SPACY = "import spacy, pylex.integrations.spacy; nlp = spacy.blank('en'); nlp.add_pipe('pylex')"
 PIN = "bank%1:14:00::"
 
 
-def python(code: str) -> Command:
-    """Return the command that runs code with the inputs at hand."""
-    return [sys.executable, "-c", PRELUDE + code]
+class Feature(NamedTuple):
+    """How to ask for a feature in each interface that has it."""
 
+    name: str
+    python: str = ""
+    cli: str = ""
+    swipl: str = ""
+    """A goal that may use Lines (the sentences) and Words."""
 
-def cli(arguments: str) -> Command:
-    """Return a pylex command."""
-    return [*PYLEX, *arguments.split()]
-
-
-def swipl(file: str, goal: str) -> Command:
-    """Return the command that runs a goal on each Line of a file, over the exported WordNet."""
-    each = f'read_file_to_string("{file}", T, [encoding(utf8)]), string_lines(T, Lines)'
-    return [
-        "swipl",
-        "-g",
-        f"{each}, forall(member(Line, Lines), {goal})",
-        "-t",
-        "halt",
-        "../wordnet.qlf",
-    ]
-
-
-def features() -> Iterator[tuple[str, Command, Command, Command]]:
-    """Yield each feature's name and its command in each interface that has it."""
-    chip = "disambiguate(Line, _, _)"
-    for name in (*METHODS, "lesk", "first-sense"):
-        yield (
-            f"Method {name}",
-            python(f"pylex.disambiguate(text, {name!r})"),
-            cli(f"tag -i text.txt -f jsonl -m {name}"),
-            swipl("lines.txt", chip) if name == "chip" else None,
+    def commands(self) -> list[list[str] | None]:
+        """Return the command for each interface."""
+        inputs = (
+            f"read_file_to_string('{name.lower()}.txt', All{name}, [encoding(utf8)]), "
+            f"string_lines(All{name}, {name})"
+            for name in ("Lines", "Words")
         )
-    yield (
-        "Reasons",
-        python("[(w.reasons, w.alternatives) for w in pylex.disambiguate(text).words]"),
-        cli("tag -i text.txt --explain"),
-        swipl("lines.txt", "(disambiguate(Line, Chain, _), show_chain(Chain))"),
+        goal = ", ".join([*inputs, self.swipl])
+        return [
+            [sys.executable, "-c", PRELUDE + self.python] if self.python else None,
+            [*PYLEX, *self.cli.split()] if self.cli else None,
+            ["swipl", "-g", goal, "-t", "halt", "../wordnet.qlf"] if self.swipl else None,
+        ]
+
+
+def tagging(name: str, arguments: str, options: str, goal: str = "") -> Feature:
+    """Return a feature that is a setting of tagging; the goal is run on each Line."""
+    return Feature(
+        name,
+        f"pylex.disambiguate(text, {arguments})",
+        f"tag -i text.txt -f jsonl {options}",
+        goal and f"forall(member(Line, Lines), ({goal}))",
     )
-    yield (
-        "Five best chains",
-        python("pylex.disambiguate(text, chains=5)"),
-        cli("tag -i text.txt --chains 5"),
-        swipl("lines.txt", "best_chains(Line, [], 5, _)"),
-    )
-    for name, rule, option in (
-        ("A pin", f"Pin('bank', {PIN!r})", f"--pin bank={PIN}"),
-        ("One subject", "OneSubject()", "--one-subject"),
+
+
+def settings() -> Iterator[Feature]:
+    """Yield the methods, solvers and constraints."""
+    for method in METHODS:
+        goal = "disambiguate(Line, _, _)" if method == "chip" else ""
+        if method != "contextual":
+            yield tagging(f"Method {method}", repr(method), f"-m {method}", goal)
+    yield tagging("Annealing", "solver='annealing'", "--solver annealing")
+    yield tagging("Five best chains", "chains=5", "--chains 5", "best_chains(Line, [], 5, _)")
+    for name, rule, option, term in (
+        ("A pin", f"Pin('bank', '{PIN}')", f"--pin bank={PIN}", f"pin(bank, '{PIN}')"),
+        ("One sense for a word", "Same('bank')", "--same bank", "same(bank)"),
+        ("A domain", "Domain('law')", "--domain law", "domain(law)"),
+        ("One subject", "OneSubject()", "--one-subject", "one_subject"),
     ):
-        code = f"pylex.disambiguate(text, constraints=[pylex.{rule}])"
-        yield name, python(code), cli(f"tag -i text.txt {option}"), None
-    yield (
-        "A document per sentence",
-        python("list(pylex.Tagger().tag_many(lines))"),
-        cli("tag -i rows.jsonl -f jsonl"),
-        None,
-    )
-    yield (
-        "Split tokens",
-        python("pylex.Tagger().tag_tokens(line.split() for line in lines)"),
-        cli("tag -i text.conllu -f conllu"),
-        None,
-    )
-    yield "CSV output", None, cli("tag -i text.txt -f csv"), None
-    page = python("pylex.disambiguate(text)._repr_html_()")
-    yield "HTML", page, cli("tag -i text.txt -f html"), None
-    yield (
+        # swipl refuses a constraint on a word that the sentence lacks.
+        goal = f"string_concat('bank ', Line, Text), disambiguate(Text, [{term}], _, _)"
+        yield tagging(name, f"constraints=[pylex.{rule}]", option, goal)
+    yield tagging(
         "A glossary over WordNet",
-        python("pylex.disambiguate(text, lexicon=['wordnet', 'glossary.csv'])"),
-        cli("tag -i text.txt --lexicon wordnet --lexicon glossary.csv"),
-        None,
+        "lexicon=['wordnet', 'glossary.csv']",
+        "--lexicon wordnet --lexicon glossary.csv",
     )
-    yield "Export a glossary", None, cli("export --lexicon glossary.csv -o glossary.pl"), None
-    yield (
-        "Look up senses",
-        python("list(map(pylex.open_lexicon().senses, words))"),
-        cli("senses bank"),
-        swipl("words.txt", "(atom_string(Word, Line), ignore(senses(Word, _)))"),
-    )
-    yield (
+
+
+FEATURES = (
+    *settings(),
+    Feature(
+        "Reasons",
+        "[(w.reasons, w.alternatives) for w in pylex.disambiguate(text).words]",
+        "tag -i text.txt --explain",
+        "forall(member(Line, Lines), (disambiguate(Line, Chain, _), show_chain(Chain)))",
+    ),
+    Feature(
+        "Many short documents",
+        "list(pylex.Tagger().tag_many(lines))",
+        "tag -i rows.jsonl -f jsonl",
+    ),
+    Feature(
+        "The same, two jobs",
+        "list(pylex.Tagger().tag_many(lines, jobs=2))",
+        "tag -i rows.jsonl -f jsonl --jobs 2",
+    ),
+    Feature(
+        "Split tokens",
+        "pylex.Tagger().tag_tokens(line.split() for line in lines)",
+        "tag -i text.conllu -f conllu",
+    ),
+    Feature("Gzipped CSV to CSV", cli="tag -i rows.csv.gz -o senses.csv.gz"),
+    Feature("HTML", "pylex.disambiguate(text)._repr_html_()", "tag -i text.txt -f html"),
+    Feature(
+        "Export a glossary",
+        "pylex.export(pylex.open_lexicon('glossary.csv'), 'glossary.pl')",
+        "export --lexicon glossary.csv -o glossary.pl",
+    ),
+    Feature(
+        "Look up senses (the command takes one word)",
+        "list(map(pylex.open_lexicon().senses, words))",
+        "senses bank",
+        "forall((member(Text, Words), atom_string(Word, Text)), ignore(senses(Word, _)))",
+    ),
+    Feature(
         "Choose among candidate words",
-        python("[pylex.Tagger().choose(json.loads(line)) for line in open('heard.jsonl')]"),
-        cli("choose -i heard.jsonl"),
-        None,
-    )
-    yield "Missing words", None, cli("missing -i text.txt"), None
-    lesk = "[pylex.lesk(line.split(), word) for line in lines for word in line.split()]"
-    yield "`pylex.lesk` on every word", python(lesk), None, None
-    pipe = "import spacy, pylex.integrations.spacy; nlp = spacy.blank('en'); nlp.add_pipe('pylex')"
-    yield "spaCy", python(f"{pipe}; nlp(text)"), None, None
+        "list(map(pylex.Tagger().choose, map(json.loads, open('heard.jsonl'))))",
+        "choose -i heard.jsonl",
+    ),
+    Feature("Missing words", cli="missing -i text.txt"),
+    Feature(
+        "`pylex.lesk` on every word",
+        "[pylex.lesk(line.split(), word) for line in lines for word in line.split()]",
+    ),
+    Feature("spaCy", f"{SPACY}; list(nlp.pipe(lines))"),
+)
 
 
-def prepare(folder: Path, text: str, words: int, senses: int) -> None:
-    """Write one size of every input."""
-    folder.mkdir()
-    os.chdir(folder)
+def prepare(text: str, words: int, senses: int) -> None:
+    """Write one size of every input in the working folder, and fill the caches."""
     lines = [sentence.text for sentence in pylex.disambiguate(text, "first-sense").sentences]
     files = {
         "text.txt": [text],
@@ -141,11 +157,26 @@ def prepare(folder: Path, text: str, words: int, senses: int) -> None:
     }
     for name, content in files.items():
         Path(name).write_text("\n".join(content), "utf-8")
+    with gzip.open("rows.csv.gz", "wt", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("id", "text"), *enumerate(lines)])
     with Path("glossary.csv").open("w", encoding="utf-8", newline="") as file:
         rows = ((s.headword, s.pos, s.definition) for s in islice(pylex.open_lexicon(), senses))
         csv.writer(file).writerows([("word", "pos", "definition"), *rows])
-    measure(cli("tag -i text.txt -o text.conllu"))
-    measure(cli("tag bank --lexicon wordnet --lexicon glossary.csv"))
+    for command in (
+        "tag -i text.txt -o text.conllu",
+        "tag bank --lexicon wordnet --lexicon glossary.csv",
+        "tag bank -m chip --lexicon glossary.csv",
+    ):
+        measure([*PYLEX, *command.split()])
+
+
+def cell(command: list[str] | None) -> str:
+    """Return a command's seconds on the small and the large input."""
+    times = []
+    for size in ("small", "large") if command else ():
+        with chdir(size):
+            times.append(f"{measure(command).seconds:.2f}")
+    return " / ".join(times)
 
 
 def main() -> None:
@@ -155,26 +186,17 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="PATTERN", help="time just these features")
     parser.add_argument("--tokens", type=int, default=10_000, help="in the large text")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        small, large = Path(scratch, "small"), Path(scratch, "large")
-        text = opening(corpus(args.text), args.tokens)
-        prepare(small, SENTENCE, 1, 10)
-        prepare(large, text, args.tokens // 10, args.tokens * 5)
-        measure(cli("export -o ../wordnet.pl"))
-        measure(["swipl", "-g", "qcompile('../wordnet.pl')", "-t", "halt"])
-
-        def cell(command: Command) -> str:
-            times = []
-            for folder in (small, large) if command else ():
-                os.chdir(folder)
-                times.append(f"{measure(command).seconds:.2f}")
-            return " / ".join(times)
-
-        rows = [
-            [name, *map(cell, commands)]
-            for name, *commands in features()
-            if re.search(args.only, name, re.IGNORECASE)
-        ]
+    chosen = [one for one in FEATURES if re.search(args.only, one.name, re.IGNORECASE)]
+    large = opening(corpus(args.text), args.tokens), args.tokens // 10, args.tokens * 5
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        for size, inputs in ("small", (SENTENCE, 1, 10)), ("large", large):
+            Path(size).mkdir()
+            with chdir(size):
+                prepare(*inputs)
+        if any(one.swipl for one in chosen):
+            measure([*PYLEX, "export", "-o", "wordnet.pl"])
+            measure(["swipl", "-g", "qcompile('wordnet.pl')", "-t", "halt"])
+        rows = [[one.name, *map(cell, one.commands())] for one in chosen]
     print(table(["Seconds, small / large", "Python", "Command line", "swipl"], rows))
 
 

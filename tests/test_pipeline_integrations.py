@@ -47,6 +47,14 @@ def test_spacys_tags_and_lemmas_are_used(nlp, tag, lemma):
     assert (found.pos, found.lemma) == (tag.lower(), lemma)
 
 
+def test_a_batch_is_tagged_as_each_text_is(nlp):
+    texts = ["We sat on the bank of the river.", "", "The bank made a loan."]
+    together, alone = nlp.pipe(texts), map(nlp, texts)
+    for one, other in zip(together, alone, strict=True):
+        assert [token._.pylex for token in one] == [token._.pylex for token in other]
+        assert bool(one.spans["pylex"]) == bool(one.text)
+
+
 def test_results_survive_a_docbin(nlp):
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab

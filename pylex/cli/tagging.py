@@ -66,10 +66,9 @@ class Job:
         else:
             tagged = [result.sentences for result in tagger.tag_documents(documents, chains=chains)]
         for piece, parts, sentences in zip(batch, documents, tagged, strict=True):
-            if self.writer.format == "conllu" and not (
-                piece.lines or isinstance(piece.content, str)
-            ):
-                parts = list(tagger.read_tokens(piece.content))  # The user's tokens, unmerged.
+            content = piece.content
+            if self.writer.format == "conllu" and not (piece.lines or isinstance(content, str)):
+                parts = list(tagger.read_tokens(content))  # The user's tokens, unmerged.
             yield self.writer.write(piece, chain(*parts), sentences)
 
     def _read(self, piece: Piece) -> Iterator[list[Segment]]:
