@@ -33,7 +33,7 @@ annealed_chain(Problem, Seed, Chain, Status) :-
         ->  Status = optimal, maplist(current, Words, Chain0)
         ;   Status = unproven, anneal(Words, Open, Span, Seed, Chain0)
         ),
-        (   chain_score(Problem, Chain0, _) -> Chain = Chain0 ; Chain = none )
+        (   chain_points(Problem, Chain0, _) -> Chain = Chain0 ; Chain = none )
     ;   Chain = none, Status = optimal
     ).
 

@@ -23,7 +23,9 @@ exhaustive_solutions(Problem, Count, Budget, Solutions) :-
     (   Chains > Budget
     ->  throw(error(pylex(too_many_chains(Chains, Budget)), _))
     ;   Kept = kept([]),
-        forall(( Chains > 0, maplist(member, Chain, Sensess), chain_score(Problem, Chain, Score) ),
+        forall(( Chains > 0, maplist(member, Chain, Sensess),
+                 chain_points(Problem, Chain, Score)
+               ),
                keep(solution(Chain, Score, optimal), Count, Kept)),
         Kept = kept(Solutions)
     ).

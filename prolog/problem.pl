@@ -1,12 +1,14 @@
 :- module(pylex_problem,
           [ must_be_problem/1,          % @Problem
+            must_fit/1,                 % @Problem
             chain_score/3,              % +Problem, +Chain, -Score
+            chain_points/3,             % +Problem, +Chain, -Score
             allowed_senses/2,           % +Points, -Senses
             problem_span/2              % +Problem, -Span
           ]).
-:- autoload(library(apply), [foldl/4, maplist/3]).
+:- autoload(library(apply), [foldl/4, maplist/2, maplist/3]).
 :- autoload(library(error), [domain_error/2, must_be/2]).
-:- autoload(library(lists), [flatten/2, nth1/3, same_length/2]).
+:- autoload(library(lists), [flatten/2, is_set/1, member/2, nth1/3, same_length/2]).
 :- use_module(stems).
 :- set_prolog_flag(optimise, true).
 
@@ -33,6 +35,18 @@ plus what each factor gives it:
 %   @error domain_error, naming the part of Problem that is malformed.
 
 must_be_problem(Problem) :-
+    must_fit(Problem),
+    Problem = problem(_, Factors),
+    forall(( member(Factor, Factors), factor_parts(Factor, _, _, _, Stemsss),
+             member(Stemss, Stemsss), member(Stems, Stemss)
+           ),
+           (   is_set(Stems), maplist(atom, Stems) -> true ; domain_error(stems, Stems) )).
+
+%!  must_fit(@Problem) is det.
+%
+%   As must_be_problem/1, but quicker, since it takes the stems on trust.
+
+must_fit(Problem) :-
     (   Problem = problem(Pointss, Factors), is_list(Pointss), is_list(Factors)
     ->  maplist(points_zeros, Pointss, Zeross),
         Shape =.. [zeros|Zeross],
@@ -43,7 +57,8 @@ must_be_problem(Problem) :-
 points_zeros(Points, Zeros) :-
     (   is_list(Points), cells(Points, Zeros) -> true ; domain_error(points, Points) ).
 
-% Python's None is taken as it comes, so that its tables need no copying.
+% Python's None forbids too, so that its tables need no copying. The solvers
+% therefore ask only whether a cell is an integer.
 cells([], []).
 cells([Cell|Cells], [0|Zeros]) :-
     (   integer(Cell) -> true ; Cell == forbidden -> true ; Cell == @(none) ),
@@ -62,9 +77,9 @@ factor_fits(pair(I, J, Rows), Shape) :-
     rows_fit(Rows, Zeros1, Zeros2).
 factor_fits(overlap(Weight, First, Stemsss), Shape) :-
     integer(Weight),
-    words_fit(Stemsss, First, Shape).
+    stems_fit(Stemsss, First, Shape).
 factor_fits(repeats(First, Weightss, Stemsss), Shape) :-
-    words_fit(Stemsss, First, Shape),
+    stems_fit(Stemsss, First, Shape),
     maplist(maplist(weighs), Weightss, Stemsss).
 
 rows_fit([], [], _).
@@ -72,12 +87,13 @@ rows_fit([Row|Rows], [_|Senses], Zeros) :-
     (   Row == Zeros -> true ; is_list(Row), cells(Row, Zeros) ),
     rows_fit(Rows, Senses, Zeros).
 
-words_fit([], _, _).
-words_fit([Stemss|Stemsss], I, Shape) :-
-    integer(I), I > 0, is_list(Stemss),
-    arg(I, Shape, Zeros), same_length(Stemss, Zeros),
-    Next is I + 1,
-    words_fit(Stemsss, Next, Shape).
+stems_fit(Stemsss, First, Shape) :-
+    integer(First), First > 0, is_list(Stemsss),
+    foldl(word_fits(Shape), Stemsss, First, _).
+
+word_fits(Shape, Stemss, I, Next) :-
+    is_list(Stemss), arg(I, Shape, Zeros), same_length(Stemss, Zeros),
+    Next is I + 1.
 
 weighs(Weight, _) :- integer(Weight), Weight > 0.
 
@@ -86,8 +102,16 @@ weighs(Weight, _) :- integer(Weight), Weight > 0.
 %   Score is what Chain scores. Fails if Chain takes a sense, or a pair of
 %   senses, that is forbidden or does not exist.
 
-chain_score(problem(Pointss, Factors), Chain, Score) :-
-    must_be(list, Chain),
+chain_score(Problem, Chain, Score) :-
+    must_be_problem(Problem),
+    must_be(list(integer), Chain),
+    chain_points(Problem, Chain, Score).
+
+%!  chain_points(+Problem, +Chain, -Score) is semidet.
+%
+%   As chain_score/3, for arguments that are known to be well formed.
+
+chain_points(problem(Pointss, Factors), Chain, Score) :-
     add_points(Chain, Pointss, 0, Score0),
     Choices =.. [chain|Chain],
     add_factors(Factors, Choices, Score0, Score).

@@ -34,8 +34,10 @@ prolog_build(Build) :-
 
 %!  quick_save(+Folder) is det.
 %
-%   Loads the sources, and compiles them into Folder. The option is the one
-%   that qcompile/1 passes, which itself can write only beside the source.
+%   Loads the sources, and compiles them into Folder. qcompile/1 can write
+%   only beside a source, and a compiled copy of library(clpfd) would clash
+%   with the original, so this passes the option that qcompile/1 does. A
+%   Prolog that ignores it writes nothing, and the sources are read instead.
 
 quick_save(Folder) :-
     forall(( unloaded(Name, Source), compiled_file(Folder, Name, File) ),

@@ -80,6 +80,7 @@ part_best(Words, Bound, Floor0, Gap0, Search, Score) :-
         choices(Words, Chain)
     ).
 
+% CLP(FD) chooses among the chains that are left, once they are few enough.
 pruned_best(Words, Floor, Gap0, Gap, Removed, Search, Score) :-
     Search = search(Unit, Budget, _),
     (   chains_within(Words, 1, 1)

@@ -45,6 +45,7 @@ problem.pl says what a problem is.
 %   a proof that there is none.
 
 solve(Problem, Options, Solutions) :-
+    must_be_problem(Problem),
     solve_settings(Options, Settings),
     solutions(Settings, Problem, Solutions).
 
@@ -52,6 +53,7 @@ solve(Problem, Options, Solutions) :-
 %!  solutions(+Settings, +Problem, -Solutions) is det.
 %
 %   The two halves of solve/3, for many problems with the same options.
+%   The caller sees to it that each sense's stems are distinct atoms.
 
 solve_settings(Options, settings(Solver, Count, Seed, Budget)) :-
     must_be(list, Options),
@@ -69,14 +71,17 @@ default_budget(literal, 20_000_000).
 default_budget(annealing, 0).
 
 solutions(Settings, Problem, Solutions) :-
-    must_be_problem(Problem),
+    must_fit(Problem),
     Settings = settings(Solver, Count, _, Budget),
     (   Solver == exhaustive
     ->  exhaustive_solutions(Problem, Count, Budget, Solutions)
     ;   enqueue(Settings, Problem, []-optimal, Queue-Status),
         (   Queue == [], Status == unproven
         ->  throw(error(pylex(no_chain_found), _))
-        ;   ranked(Queue, Count, Status, Settings, Solutions)
+        ;   ranked(Queue, Count, Status, Settings, Found),
+            % A runner-up can beat a chain that was not proved.
+            msort(Found, Ordered),
+            sort(2, @>=, Ordered, Solutions)
         )
     ).
 
@@ -94,7 +99,7 @@ enqueue(Settings, Problem, Queue0-Status0, Queue-Status) :-
     (   Status1 == optimal -> Status = Status0 ; Status = unproven ),
     (   Chain == none
     ->  Queue = Queue0
-    ;   chain_score(Problem, Chain, Score),
+    ;   chain_points(Problem, Chain, Score),
         Cost is -Score,
         Queue = [(Cost-Chain)-Problem|Queue0]
     ).

@@ -75,12 +75,18 @@ def solve(
         Seed=seed,
         Budget=budget,
     )["Answers"]
-    return [[Solution._make(solution) for solution in answer] for answer in answers]
+    return [[_solution(*fields) for fields in answer] for answer in answers]
+
+
+def _solution(chain: list[int], score: int, optimal: bool, reasons: list[Any]) -> Solution:
+    explained = [(points, list(map(tuple, links))) for points, links in reasons]
+    return Solution(chain, score, optimal, explained)
 
 
 def call(module: str, goal: str, **inputs: Any) -> dict[str, Any]:
     """Run a constant goal once, with the exports of prolog/MODULE.pl, and return its bindings.
 
+    The goal should answer with lists, since janus leaks the items of tuples.
     Raises PylexError if Prolog is missing, or the goal fails or throws.
     """
     if module not in _loaded:

@@ -1,5 +1,6 @@
 """The bridge against what janus really does. Tests of start-up run in a process of their own."""
 
+import gc
 import os
 import signal
 import subprocess
@@ -133,3 +134,19 @@ def test_stacks_do_not_grow():
     for _ in range(300):
         bridge.solve([SMALL] * 10)
     assert used() < before + 1000
+
+
+def test_answers_are_freed():
+    def blocks():
+        for _ in range(20):
+            bridge.solve([SMALL] * 100)
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    before = blocks()
+    assert blocks() < before + 1000
+
+
+def test_the_solver_runs_from_source_if_nothing_was_compiled(tmp_path):
+    script = f"bridge._compiled = lambda: {str(tmp_path)!r}; print(bridge.solve([SMALL])[0][0][:2])"
+    assert output(script) == "([1, 1], 1)"

@@ -159,6 +159,13 @@ def test_a_spent_budget_gives_a_true_score_but_no_proof():
         assert found.score == score(problem, found.chain) <= best.score
 
 
+def test_unproved_chains_still_come_best_first():
+    [found] = solve([frustrated(random.Random(2), 12, spread=50)], chains=6, budget=0)
+    assert not any(s.optimal for s in found)
+    assert len(found) == 6
+    assert found == sorted(found, key=lambda s: (-s.score, s.chain))
+
+
 def test_a_long_document_has_a_budget_to_match():
     rng = random.Random(3)
     parts = [sentence(rng, 10) for _ in range(200)]

@@ -100,10 +100,16 @@ test(malformed,
                      [ _, problem([[0.5]], []), problem([[0], [0]], [pair(2, 1, [[0]])]),
                        problem([[0], [0]], [pair(1, 2, [[0, 0]])]),
                        problem([[0]], [overlap(1, 2, [[[a]]])]),
+                       problem([[0]], [overlap(1, 1, [[a]])]),
+                       problem([[0]], [overlap(1, 1, [[[a, a]]])]),
+                       problem([[0]], [overlap(1, 1, _)]),
                        problem([[0]], [repeats(1, [[0]], [[[a]]])])
                      ])),
        error(domain_error(_, _))
      ]) :-
     solve(Problem, [], _).
+
+test(chain_score_checks_its_problem, error(domain_error(problem, _))) :-
+    chain_score(sentence, [1], _).
 
 :- end_tests(solver).
