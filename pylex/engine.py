@@ -33,8 +33,13 @@ class Engine:
     def __init__(self, tagger: Tagger) -> None:
         self.tagger, self.solver = tagger, tagger.method.solver
 
-    def passage(self, segments: Sequence[Segment], wanted: Collection[int] = ()) -> Passage:
-        """Return the words to tag, among them the tokens that start at the `wanted` offsets."""
+    def avoid_annealing(self) -> None:
+        """Search exactly from now on, even if the method anneals."""
+        if self.solver == "annealing":
+            self.solver = "clpfd"
+
+    def passage(self, segments: Sequence[Segment], wanted: Collection[Token] = ()) -> Passage:
+        """Return the words to tag, the `wanted` tokens among them."""
         return Passage(segments, self.tagger.lexicon, self.tagger.model, self.takes_sense(wanted))
 
     def batch(self, parts: Sequence[Sequence[Segment]]) -> Passage:
@@ -44,18 +49,22 @@ class Engine:
         tagger = self.tagger
         return Passage(segments, tagger.lexicon, tagger.model, self.takes_sense(()), documents)
 
-    def takes_sense(self, wanted: Collection[int]) -> Callable[[Token], bool]:
+    def takes_sense(self, wanted: Collection[Token]) -> Callable[[Token], bool]:
         """Return the method's test for the tokens that it tags."""
         stop_words = self.tagger.lexicon.stop_words
 
         def off_the_list(token: Token) -> bool:
-            listed = token.text.lower() in stop_words
-            return not listed or token.id is not None or token.start in wanted
+            return token.text.lower() not in stop_words or token.id is not None
 
         def content(token: Token) -> bool:
-            return token.content or token.id is not None or token.start in wanted
+            return token.content or token.id is not None
 
-        return off_the_list if self.tagger.method.every_word else content
+        usual = off_the_list if self.tagger.method.every_word else content
+        return (lambda token: usual(token) or token in wanted) if wanted else usual
+
+    def offers(self, token: Token) -> Sequence[Token]:
+        """Return the words that may stand in a token's position, in the order of `spellings`."""
+        return (token,)
 
     def spellings(self, passage: Passage) -> Ints:
         """Number the candidates by the written word that each is a sense of."""

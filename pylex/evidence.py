@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +68,23 @@ class Evidence:
         left, right = np.array(self.barred).T
         return [*self.cells, Cells("constraints", left, right, np.full(len(left), -np.inf))]
 
+    def chains(self) -> Iterator[int]:
+        """Yield the number of chains that each sentence's allowed senses and pairs make."""
+        passage = self.passage
+        if not self.barred:
+            sizes = np.bincount(passage.word[self.allowed]).tolist()
+            yield from (prod(sizes[words.start : words.stop]) for words in passage.sentences())
+            return
+        bars = defaultdict(set)
+        for left, right in self.barred:
+            bars[left].add(right)
+            bars[right].add(left)
+        for words in passage.sentences():
+            own = [{c for c in passage.candidates(word) if self.allowed[c]} for word in words]
+            # Words that share a sense are taken in a row, or their choices would multiply.
+            own.sort(key=lambda candidates: sorted(passage.senses[c].id for c in candidates))
+            yield _count(own, bars)
+
     def _add(self, source: str, findings: Iterable[Finding]) -> None:
         passage = self.passage
         # A source that was not trained speaks in points; a trained one's unknown feature is mute.
@@ -115,6 +134,19 @@ class Evidence:
         left = self.allowed & ~out
         self.allowed = np.where(self.passage.best(left), left, self.allowed)
         return np.where(out, 0, finding.values)
+
+
+def _count(words: list[set[int]], bars: dict[int, set[int]]) -> int:
+    """Count chains by forward checking; those that bar the same later senses count together."""
+    later = set[int]().union(*words)
+    ways: Counter[frozenset[int]] = Counter([frozenset()])
+    for candidates in words:
+        later -= candidates
+        before, ways = ways, Counter()
+        for out, count in before.items():
+            for c in candidates - out:
+                ways[(out | bars[c]) & later] += count
+    return ways.total()
 
 
 def _whole(source: str, points: Floats) -> Floats:

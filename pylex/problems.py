@@ -31,7 +31,8 @@ class Problems:
         left, right, values = _merged(evidence)
         kept, asked = evidence.allowed, np.ones(len(passage.places), bool)
         if len(passage) and not whole and not evidence.overlaps and np.isfinite(values).all():
-            kept = _rescuable(passage, np.where(kept, points, -np.inf), left, right, values)
+            own = np.where(kept, points, -np.inf)
+            kept = _rescuable(passage, *_bounds(passage, own, left, right, values))
             spared = np.isin(passage.word, tied) & evidence.allowed
             kept |= spared
             asked = np.add.reduceat(kept + spared * 1, passage.first[:-1]) > 1
@@ -49,7 +50,7 @@ class Problems:
         self.sent: Ints = np.flatnonzero(sent)
         """The candidates that the solver sees, in its order."""
         self._first = self.sent.searchsorted(np.append(passage.first[self._asked], len(passage)))
-        self._bounds = self._asked.searchsorted(passage.bounds)
+        self._sentences = self._asked.searchsorted(passage.bounds)
         self.problems = self._problems(points, left[live], right[live], values[live])
 
     def chosen(self, solutions: Sequence[Solution]) -> Ints:
@@ -63,15 +64,17 @@ class Problems:
 
     def variable(self, word: int, sentence: int) -> int:
         """Return the place of a tied word in its sentence's problem."""
-        return int(self._asked.searchsorted(word) - self._bounds[sentence])
+        return int(self._asked.searchsorted(word) - self._sentences[sentence])
 
     def _problems(self, points: Floats, left: Ints, right: Ints, values: Floats) -> list[Problem]:
         scores = self._nested(points[self.sent].astype(int).tolist())
         tables: list[dict[tuple[int, int], Table]] = [{} for _ in scores]
         places = self.sent.searchsorted((left, right))
         words = self._first.searchsorted(places, "right") - 1
-        sentences = self._bounds.searchsorted(words[0], "right") - 1
-        cells = np.vstack((sentences, words - self._bounds[sentences], places - self._first[words]))
+        sentences = self._sentences.searchsorted(words[0], "right") - 1
+        cells = np.vstack(
+            (sentences, words - self._sentences[sentences], places - self._first[words])
+        )
         for at, i, j, row, column, value in zip(*cells.tolist(), values.tolist(), strict=True):
             if (table := tables[at].get((i, j))) is None:
                 table = tables[at][i, j] = [[0] * len(scores[at][j]) for _ in scores[at][i]]
@@ -94,7 +97,7 @@ class Problems:
     def _nested(self, values: list[T]) -> list[list[list[T]]]:
         """Group a value for each candidate that is sent by word, and the words by sentence."""
         words = [values[start:stop] for start, stop in pairwise(self._first.tolist())]
-        return [words[start:stop] for start, stop in pairwise(self._bounds.tolist())]
+        return [words[start:stop] for start, stop in pairwise(self._sentences.tolist())]
 
 
 def joined(problems: Sequence[Problem]) -> Problem:
@@ -110,6 +113,11 @@ def joined(problems: Sequence[Problem]) -> Problem:
     return Problem(points, pairs, overlaps, repeats)
 
 
+def bounds(evidence: Evidence) -> tuple[Floats, Floats]:
+    """Return the least and the most that each candidate can earn, apart from any overlaps."""
+    return _bounds(evidence.passage, evidence.total().astype(float), *_merged(evidence))
+
+
 def _merged(evidence: Evidence) -> tuple[Ints, Ints, Floats]:
     """Return the pairs of allowed candidates that have points, summed over the sources."""
     if not (cells := evidence.pairs()):
@@ -122,18 +130,24 @@ def _merged(evidence: Evidence) -> tuple[Ints, Ints, Floats]:
     return keys // size, keys % size, np.bincount(cell, values[live]).astype(float)
 
 
-def _rescuable(passage: Passage, points: Floats, left: Ints, right: Ints, values: Floats) -> Bools:
-    """Return the candidates that could win if every pair went their way and against a rival."""
+def _bounds(
+    passage: Passage, points: Floats, left: Ints, right: Ints, values: Floats
+) -> tuple[Floats, Floats]:
+    """Return each candidate's points if every pair went against it, and if every one for it."""
     size = len(passage.places)
     keys = np.concatenate((left * size + passage.word[right], right * size + passage.word[left]))
     links, link = np.unique(keys, return_inverse=True)
     most, least = np.zeros((2, len(links)))
     np.maximum.at(most, link, np.tile(values, 2))
     np.minimum.at(least, link, np.tile(values, 2))
-    ceiling = points + np.bincount(links // size, most, len(points))
     floor = points + np.bincount(links // size, least, len(points))
+    return floor, points + np.bincount(links // size, most, len(points))
+
+
+def _rescuable(passage: Passage, floor: Floats, ceiling: Floats) -> Bools:
+    """Return the candidates that could beat their word's safest."""
     bar = passage.best(floor)
     # A tie goes to the earlier sense, so one that can at best tie must come before the leader.
-    order = np.arange(len(points))
-    leader = -passage.best(np.where(floor == bar, -order, -len(points)))
+    order = np.arange(len(floor))
+    leader = -passage.best(np.where(floor == bar, -order, -len(floor)))
     return np.asarray((ceiling > bar) | ((ceiling == bar) & (order <= leader)))

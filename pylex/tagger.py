@@ -3,36 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 import pylex
-from pylex import verdict
+from pylex import settings, verdict
 from pylex.constraints.solving import solve
 from pylex.engine import Engine, Solved, check_chains
 from pylex.errors import PylexError
-from pylex.files import LEXICON, StrPath
 from pylex.lexicons import open_lexicon
-from pylex.methods import DEFAULT, SOLVERS, Method, find_method, make_source
-from pylex.model import Model, load_model
+from pylex.methods import DEFAULT, Method, find_method
 from pylex.parallel import batched, spread
 from pylex.problems import Problems
 from pylex.results import Result, Sentence
-from pylex.sources import Source
-from pylex.text import Given, Reader, passages
+from pylex.text import Given, passages
 from pylex.text.sentences import PASSAGE
 
 if TYPE_CHECKING:
     from pylex.bridge import Problem
     from pylex.constraints import Constraint
+    from pylex.files import StrPath
     from pylex.lattice.positions import Position, Scale
     from pylex.lattice.results import Transcript
-    from pylex.lexicons import Lexicon, LexiconSpec
+    from pylex.lexicons import LexiconSpec
     from pylex.passage import Passage
-    from pylex.sources import Weights
+    from pylex.sources import Source
     from pylex.text.tokens import Segment
 
 PASSAGE_TOKENS = 4000
@@ -64,34 +61,13 @@ class Tagger:
         threshold: float = 0.0,
         seed: int = 0,
     ) -> None:
-        method = find_method(method)
-        if solver not in (None, *SOLVERS):
-            raise PylexError(f"There is no solver {solver!r}. Choose from {', '.join(SOLVERS)}.")
-        if not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
-            raise PylexError(f"A threshold is a confidence from 0 to 1, not {threshold!r}.")
-        if not method.trained and (threshold or weights):
-            raise PylexError(
-                f"The method {method.name!r} is not trained, so it takes no weights and has no "
-                f"confidence to set a threshold on. Use {DEFAULT!r}."
-            )
-        chosen = _without(method, [without] if isinstance(without, str) else list(without))
-        added = [sources] if isinstance(sources, Source) else list(sources)
-        self.method = method._replace(sources=(*chosen, *added), solver=solver or method.solver)
-        _check_sources(self.method.sources)
-        self.sources = [_built_in(s) if isinstance(s, str) else s for s in self.method.sources]
-        opened = open_lexicon(lexicon, language=language)
-        self.reader = _reader(opened, opened.name)
-        self.lexicon = self.reader.lexicon
-        self.threshold, self.seed = threshold, seed
-        if weights:
-            load_model([weights]).check(self.lexicon, weights)
-        files = [*(LEXICON / name for name in method.trained), *([weights] if weights else [])]
-        self.model, self.weights = _trained(
-            method.name, self.lexicon, tuple(map(_version, files)), str(encoder or "")
-        )
+        self.method = settings.adapted(find_method(method), solver, without, sources)
+        settings.check_training(self.method, weights, threshold)
+        self.sources = list(map(settings.source, self.method.sources))
+        self.reader = settings.reader(open_lexicon(lexicon, language=language))
+        self.lexicon, self.threshold, self.seed = self.reader.lexicon, threshold, seed
+        self.model, self.weights = settings.trained(self.method, self.lexicon, weights, encoder)
         for source in self.sources:
-            if source.name in self.weights and source in added:
-                raise PylexError(f"A built-in source is named {source.name!r}. Rename yours.")
             source.prepare(self.model)
         self._options: dict[str, Any] = {
             "weights": weights,
@@ -109,7 +85,7 @@ class Tagger:
     @property
     def signature(self) -> str:
         """Everything that a result depends on, in one line."""
-        settings = {
+        parts = {
             "method": self.method.name,
             "sources": "+".join(source.name for source in self.sources),
             "solver": self.method.solver,
@@ -119,7 +95,7 @@ class Tagger:
             "seed": self.seed,
             "version": pylex.__version__,
         }
-        return "|".join(f"{name}:{value}" for name, value in settings.items())
+        return "|".join(f"{name}:{value}" for name, value in parts.items())
 
     def tag(self, text: str, *, constraints: Sequence[Constraint] = (), chains: int = 1) -> Result:
         """Tag one document, and keep the `chains` best chains of each sentence, up to 1,000.
@@ -269,47 +245,6 @@ def disambiguate(
     'sloping land (especially the slope beside a body of water)'
     """
     return Tagger(method, **options).tag(text, constraints=constraints, chains=chains)
-
-
-# Taggers with the same settings share all that is slow to make, so making another is cheap.
-_built_in = lru_cache(make_source)
-
-
-@lru_cache(maxsize=8)
-def _reader(lexicon: Lexicon, name: str) -> Reader:
-    return Reader(lexicon)
-
-
-@lru_cache(maxsize=16)
-def _trained(
-    method: str, lexicon: Lexicon, files: tuple[tuple[Path, object], ...], encoder: str
-) -> tuple[Model, Weights]:
-    model = load_model(
-        [path for path, _ in files], {"chosen_encoder": encoder} if encoder else None
-    )
-    return model, model.weights(method, lexicon)
-
-
-def _version(file: StrPath) -> tuple[Path, object]:
-    """Return a file's path, with something that changes whenever the file does."""
-    path = Path(file).absolute()
-    return path, path.is_file() and (path.stat().st_mtime_ns, path.stat().st_size)
-
-
-def _check_sources(sources: Iterable[object]) -> None:
-    for source in sources:
-        if not isinstance(source, str | Source):
-            raise PylexError(f"A source is an instance of a subclass of Source, not {source!r}.")
-
-
-def _without(method: Method, unwanted: list[str]) -> list[str | Source]:
-    names = [source if isinstance(source, str) else source.name for source in method.sources]
-    for name in unwanted:
-        if name not in names:
-            raise PylexError(
-                f"The method {method.name!r} has no source {name!r}. It has {', '.join(names)}."
-            )
-    return [s for name, s in zip(names, method.sources, strict=True) if name not in unwanted]
 
 
 def _growing_batches(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import pairwise, repeat
-from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -205,7 +203,7 @@ def sentences(solved: Solved, *, calibrated: bool, threshold: float) -> Iterator
         problems.chosen([found[min(nth, len(found) - 1)] for found in solutions])
         for nth in range(1, max(map(len, solutions), default=0))
     ]
-    rows = passage.segments, passage.sentences(), verdict.links, _counts(evidence), solutions
+    rows = passage.segments, passage.sentences(), verdict.links, evidence.chains(), solutions
     for segment, span, links, count, (best, *rest) in zip(*rows, strict=True):
         shown = [w for w in span if (sure[w] or 0) >= threshold] if threshold else span
         at = {w: index for index, w in enumerate(shown)} if links else {}
@@ -233,25 +231,3 @@ def sentences(solved: Solved, *, calibrated: bool, threshold: float) -> Iterator
                 for other, chain in zip(rest, others, strict=False)
             ),
         )
-
-
-def _counts(evidence: Evidence) -> Iterator[int]:
-    """Yield the number of chains that each sentence's allowed senses and pairs make."""
-    passage = evidence.passage
-    sizes = np.bincount(passage.word[evidence.allowed]).tolist()
-    if not evidence.barred:
-        yield from (prod(sizes[words.start : words.stop]) for words in passage.sentences())
-        return
-    bars = defaultdict(set)
-    for left, right in evidence.barred:
-        bars[left].add(right)
-    for words in passage.sentences():
-        # Forward checking: chains that rule out the same later senses are counted together.
-        ways: Counter[frozenset[int]] = Counter([frozenset()])
-        for word in words:
-            candidates = {c for c in passage.candidates(word) if evidence.allowed[c]}
-            before, ways = ways, Counter()
-            for out, count in before.items():
-                for c in candidates - out:
-                    ways[(out - candidates) | bars[c]] += count
-        yield ways.total()

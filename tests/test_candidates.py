@@ -1,8 +1,10 @@
 import json
 import pickle
 import random
+from itertools import repeat
 from math import log, nan
 
+import oracle
 import pytest
 
 from pylex import ConstraintError, Domain, Forbid, Pin, PylexError, Same, Source, Tagger
@@ -146,13 +148,13 @@ def test_a_users_links_can_decide_the_word(miniature):
 @pytest.mark.parametrize("method", ["chip", "combined"])
 def test_the_choice_is_exhaustive_searchs_in_any_order_of_listing(miniature, method):
     tagger = Tagger(method, lexicon=miniature)
-    oracle = Tagger(method, lexicon=miniature, solver="exhaustive")
+    exhaustive = Tagger(method, lexicon=miniature, solver="exhaustive")
     for positions in lattices(30):
         transcript = tagger.choose(positions)
         assert all(
             c.text in offered for c, offered in zip(transcript.choices, positions, strict=True)
         )
-        assert transcript == oracle.choose([offered[::-1] for offered in positions])
+        assert transcript == exhaustive.choose([offered[::-1] for offered in positions])
 
 
 @pytest.mark.parametrize(
@@ -177,6 +179,31 @@ def test_positions_can_share_a_sense_across_sentences(small_tagger):
         small_tagger.choose(
             positions, constraints=[Pin("bass", "bass.1", 1), Pin("river", "river.1", 1)]
         )
+
+
+def test_a_rival_is_named_as_written_whichever_word_was_likelier(small_tagger):
+    for word in ("banks", "rivers"):
+        pin = Pin(word, f"{word[:-1]}.1", at=1)
+        assert small_tagger.choose([["banks", "rivers"]], constraints=[pin]).text == word
+
+
+def test_a_shared_sense_binds_only_the_positions_that_choose_the_word(miniature):
+    shared = 0
+    for seed in range(60):
+        chance, dice = random.Random(seed), oracle.Dice(seed, spread=400)
+        tagger = Tagger("chip", lexicon=miniature, sources=[dice])
+        offered = [chance.sample(["bass", "note", "scale"], chance.randint(1, 2)) for _ in range(4)]
+        positions = [*offered[:2], chance.choice(".,"), *offered[2:]]
+        transcript = tagger.choose(positions, constraints=[Same("bass"), Same("note")])
+        for lemma in ("bass", "note"):
+            senses = [word.sense for word in transcript.words if word.lemma == lemma]
+            assert len(set(senses)) <= 1
+            shared += len(senses) > 1
+        # It costs nothing where the free choice has no word twice.
+        free = tagger.choose(positions)
+        if max(map(free.text.count, ["bass", "note"])) < 2:
+            assert transcript.text == free.text
+    assert shared
 
 
 def test_a_crowded_position_keeps_every_word_and_any_pinned_sense(default_tagger):
@@ -212,6 +239,8 @@ def test_text_with_no_sense_still_comes_back(default_tagger, positions):
         ([{"a": 10**400}], "score 1000"),
         ([{"a": "high"}], "not a word or a word with a number"),
         ([list("abcde")] * 4001, "over the limit"),
+        (repeat("a"), "over the limit"),
+        ([[{"word": "a", "odds": 0.5}]], "'word' and 'score'"),
         ([7], "not a word"),
         ([["a", " "]], "empty"),
     ],
@@ -247,6 +276,8 @@ def test_the_command_reports_bad_lines_and_keeps_the_rest(tmp_path, capsys):
     assert "word-frequency" in capsys.readouterr().out
     assert main([*argv, "-o", str(heard)]) == 1
     assert "overwrite" in capsys.readouterr().err
+    assert main([*argv, "--domain", "lwa"]) == 1
+    assert capsys.readouterr().err.count("no domain 'lwa'") == 1
     heard.write_text(json.dumps([RATES], indent=1))
     assert main(argv) == 1
     assert "spreads JSON over lines" in capsys.readouterr().err

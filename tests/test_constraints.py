@@ -242,3 +242,25 @@ def test_the_command_counts_occurrences_through_a_long_file(tmp_path, capsys):
     assert "bank%1:06:00::" not in first
     assert main([*argv, "--pin", "bank@2=bank%1:06:00::", "--same", "bank"]) == 0
     assert capsys.readouterr().out.count("bank%1:06:00::") == 2
+
+
+@pytest.mark.parametrize("gap", [",", "."])
+def test_a_method_that_anneals_still_finds_the_best_shared_sense(miniature, gap):
+    text = f"A bank account{gap} A bank overdraft."
+    words = Tagger("cowie", lexicon=miniature).tag(text, constraints=[Same("bank")]).words
+    assert words[0].sense == words[2].sense != miniature.senses("bank")[0]
+
+
+def test_many_shared_senses_in_one_sentence_are_counted(chip_tagger):
+    words = ["run", "break", "cut", "play", "make"]
+    result = chip_tagger.tag(", ".join(words * 2), constraints=[Same(word) for word in words])
+    assert result.chains == chip_tagger.tag(", ".join(words)).chains
+
+
+def test_a_long_tie_is_pruned_or_else_refused(default_tagger, chip_tagger):
+    text = "They run it. " * 700
+    result = default_tagger.tag(text, constraints=[Same("run")])
+    assert result.optimal
+    assert len({word.sense for word in result.words}) == 1
+    with pytest.raises(ConstraintError, match="too many occurrences"):
+        chip_tagger.tag(text, constraints=[Same("run")])

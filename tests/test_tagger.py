@@ -66,13 +66,14 @@ def test_a_pickled_result_keeps_its_reasons(default_tagger):
     assert [w.alternatives for w in copy.words] == [w.alternatives for w in result.words]
 
 
-def test_taggers_with_the_same_settings_share_what_is_slow_to_make(default_tagger):
-    pickled = pickle.dumps(default_tagger)
+def test_taggers_with_the_same_settings_share_what_is_slow_to_make():
+    tagger = Tagger()
+    pickled = pickle.dumps(tagger)
     assert len(pickled) < 2000
     for other in (pickle.loads(pickled), Tagger()):
-        assert other.reader is default_tagger.reader
-        assert other.model is default_tagger.model
-        assert other.signature == default_tagger.signature
+        assert other.reader is tagger.reader
+        assert other.model is tagger.model
+        assert other.signature == tagger.signature
 
 
 def test_the_signature_tells_versions_of_a_dictionary_apart():

@@ -67,6 +67,8 @@ def _chosen(source: Input, args: argparse.Namespace) -> Iterator[str | PylexErro
     from pylex.lattice import formats
 
     tagger, rules = options.tagger_from(args, args.method), constraints.from_arguments(args)
+    # A constraint that fails on no text at all is no line's fault, and ends the run.
+    tagger.tag_passage([], constraints=[rule for rule in rules if not rule.spans_document])
     named = "jsonl" if suffix(args.output or "") in (".jsonl", ".ndjson") else "table"
     for number, line in enumerate(lines(source.chunks(), source.name), 1):
         if not (line := line.strip("\ufeff \t\r\n")):

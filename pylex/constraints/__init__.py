@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 from pylex.constraints.subjects import narrower
@@ -77,12 +78,13 @@ class Pin(_OnSense):
         able = text.taking(sense)
         if self.at is None:
             return able
-        if (place := text.find(self.word, self.at)) not in able:
+        found = text.find(self.word, self.at)
+        if not (fitting := [place for place in found if place in able]):
             raise ConstraintError(
-                f"{self!r} cannot hold: that occurrence is {text.token(place).text!r}, "
+                f"{self!r} cannot hold: that occurrence is {found[0].token.text!r}, "
                 f"which is not a form of the {sense.pos or 'word'} {sense.lemma!r}."
             )
-        return [place]
+        return fitting
 
 
 class Forbid(_OnSense):
@@ -91,7 +93,7 @@ class Forbid(_OnSense):
     def places(self, text: Occurrences) -> list[Place]:
         """Return the tokens that must not take the sense."""
         sense = self._sense_in(text)
-        return text.taking(sense) if self.at is None else [text.find(self.word, self.at)]
+        return text.taking(sense) if self.at is None else text.find(self.word, self.at)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -120,7 +122,7 @@ class Same(Constraint):
     def places(self, text: Occurrences) -> list[Place]:
         """Return the tokens that must agree."""
         text.senses(self.word)  # A misspelt word is refused, even where the text lacks it.
-        return [text.find(self.word, at) for at in self.at] or text.uses(self.word)
+        return [p for at in self.at for p in text.find(self.word, at)] or text.uses(self.word)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -171,20 +173,19 @@ class OneSubject(Constraint):
 
 def checked(constraints: Constraint | Iterable[Constraint]) -> Sequence[Constraint]:
     """Return constraints as a sequence. Raises ConstraintError for anything else."""
-    several = isinstance(constraints, Iterable) and not isinstance(constraints, str)
-    given = tuple(constraints) if several else (constraints,)  # type: ignore[arg-type]
-    for constraint in given:
+    given = list(constraints) if isinstance(constraints, Iterable) else [constraints]
+    for constraint in [constraints] if isinstance(constraints, str) else given:
         if not isinstance(constraint, Pin | Forbid | Same | Domain | OneSubject):
             raise ConstraintError(
                 f"{constraint!r} is not a constraint. "
                 "Use Pin(...), Forbid(...), Same(...), Domain(...) or OneSubject()."
             )
-    return given  # type: ignore[return-value]
+    return given
 
 
 def _check(word: object, occurrences: Iterable[object]) -> None:
     if not isinstance(word, str):
         raise ConstraintError(f"Name the word as text, not as {word!r}.")
     for at in occurrences:
-        if not (isinstance(at, Word) or (isinstance(at, int) and at >= 1)):
+        if not (isinstance(at, Word) or (isinstance(at, Integral) and int(at) >= 1)):
             raise ConstraintError(f"Occurrences of {word!r} are numbered from 1, not {at!r}.")

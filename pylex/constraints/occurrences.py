@@ -3,35 +3,45 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 from pylex.errors import ConstraintError
-from pylex.lexicons import Lexicon, Sense, fold
+from pylex.lexicons import Lexicon, Sense
 from pylex.results import Word
 from pylex.text.tokens import Segment, Token
 
-Place = tuple[int, int]
-"""A passage of the document, and a token of that passage."""
+
+class Place(NamedTuple):
+    """A token, by its passage, its position there and its turn among that position's words."""
+
+    part: int
+    position: int
+    turn: int
+    token: Token
 
 
 class Occurrences:
-    """A document's tokens, by every word that they could be a form of."""
+    """A document's tokens, by every word that they could be a form of.
 
-    def __init__(self, parts: Sequence[Sequence[Segment]], lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
-        self._parts = parts
+    Where there are candidate words, `offers` gives all those of a token's position.
+    """
 
-    def token(self, place: Place) -> Token:
-        """Return the token in a place."""
-        return self._tokens[place[0]][place[1]]
+    def __init__(
+        self,
+        parts: Sequence[Sequence[Segment]],
+        lexicon: Lexicon,
+        offers: Callable[[Token], Sequence[Token]],
+    ) -> None:
+        self._parts, self._lexicon, self._offers, self._fold = parts, lexicon, offers, lexicon.fold
 
     def senses(self, word: str) -> list[Sense]:
         """Return the senses of a word. Raises ConstraintError if it has none."""
-        lexicon, form = self.lexicon, fold(word)
+        lexicon = self._lexicon
         # Reading a text finds more spellings than a look-up does, such as "knick-knacks".
-        written = [t for t in map(self.token, self._index.get(form, ())) if fold(t.text) == form]
-        roots = dict.fromkeys(reading[:2] for token in written for reading in token.readings)
+        roots = dict.fromkeys(r[:2] for place in self._written(word) for r in place.token.readings)
         read = (s for lemma, pos in roots for _, s in lexicon.entry(lemma) if s.pos == pos)
         if not (senses := list(dict.fromkeys([*lexicon.senses(word), *read]))):
             raise ConstraintError(f"The lexicon {lexicon.name} has no word {word!r} to constrain.")
@@ -42,60 +52,60 @@ class Occurrences:
         return [
             place
             for place in self._index.get(sense.lemma, ())
-            if any(r[:2] == (sense.lemma, sense.pos) for r in self.token(place).readings)
+            if any(reading[:2] == (sense.lemma, sense.pos) for reading in place.token.readings)
         ]
 
     def uses(self, word: str) -> list[Place]:
         """Return the tokens that are read as a word or as another inflection of it."""
-        form = fold(word)
-        written = map(self.token, self._index.get(form, ()))
-        lemmas = {form, *(token.lemma for token in written if fold(token.text) == form)}
-        return sorted(
-            {
-                place
-                for lemma in lemmas
-                for place in self._index.get(lemma, ())
-                if self.token(place).lemma == lemma or fold(self.token(place).text) == form
-            }
-        )
+        written = self._written(word)
+        lemmas = {self._fold(word), *(place.token.lemma for place in written)}
+        inflected = (p for x in lemmas for p in self._index.get(x, ()) if p.token.lemma == x)
+        return sorted({*written, *inflected})
 
-    def find(self, word: str, at: int | Word) -> Place:
-        """Return one occurrence of a word. Raises ConstraintError if the text does not have it."""
-        form = fold(word)
+    def find(self, word: str, at: int | Word) -> list[Place]:
+        """Return a word's forms at one position. Raises ConstraintError if the text has none."""
+        form = self._fold(word)
         places = self._index.get(form, [])
         if isinstance(at, Word):
-            found = [place for place in places if self.token(place).start == at.start]
-            if not found:
+            if not (found := [place for place in places if place.token.start == at.start]):
                 raise ConstraintError(f"The text has no {word!r} at offset {at.start}.")
-        elif not (found := places[at - 1 : at]):
-            times = f"only {len(places)} of them" if places else "none"
-            raise ConstraintError(f"There is no occurrence {at} of {word!r}: the text has {times}.")
-        if form not in _names(token := self.token(found[0])):
+        else:
+            runs = [list(run) for _, run in groupby(places, lambda place: place[:2])]
+            if at > len(runs):
+                times = f"only {len(runs)} of them" if runs else "none"
+                raise ConstraintError(
+                    f"There is no occurrence {at} of {word!r}: the text has {times}."
+                )
+            found = runs[at - 1]
+        if not (whole := [place for place in found if form in self._names(place.token)]):
+            text = found[0].token.text
             raise ConstraintError(
-                f"That occurrence of {word!r} is part of {token.text!r}, which is read as one "
-                f"word. Constrain {token.text!r} instead."
+                f"That occurrence of {word!r} is part of {text!r}, which is read as one "
+                f"word. Constrain {text!r} instead."
             )
-        return found[0]
+        return whole
 
-    @cached_property
-    def _tokens(self) -> list[list[Token]]:
-        return [[token for segment in part for token in segment.tokens] for part in self._parts]
+    def _written(self, word: str) -> list[Place]:
+        form = self._fold(word)
+        return [p for p in self._index.get(form, ()) if self._fold(p.token.text) == form]
+
+    def _names(self, token: Token) -> set[str]:
+        return {self._fold(token.text), *(reading.lemma for reading in token.readings)}
 
     @cached_property
     def _index(self) -> dict[str, list[Place]]:
+        places = (
+            Place(number, position, turn, offer)
+            for number, part in enumerate(self._parts)
+            for position, token in enumerate(t for segment in part for t in segment.tokens)
+            for turn, offer in enumerate(self._offers(token))
+        )
         index = defaultdict(list)
-        for part, tokens in enumerate(self._tokens):
-            for number, token in enumerate(tokens):
-                names = _names(token)
-                # Someone who counts a word's occurrences counts those inside multiwords too.
-                if len(pieces := fold(token.text).split("_")) > 1:
-                    names.update(
-                        pieces, (root for p in pieces for root, _ in self.lexicon.roots(p))
-                    )
-                for name in names:
-                    index[name].append((part, number))
+        for place in places:
+            names = self._names(place.token)
+            # Someone who counts a word's occurrences counts those inside multiwords too.
+            if len(pieces := self._fold(place.token.text).split("_")) > 1:
+                names.update(pieces, (root for p in pieces for root, _ in self._lexicon.roots(p)))
+            for name in names:
+                index[name].append(place)
         return dict(index)
-
-
-def _names(token: Token) -> set[str]:
-    return {fold(token.text), *(reading.lemma for reading in token.readings)}

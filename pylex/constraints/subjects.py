@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pylex import cache
 from pylex.lexicons import Lexicon, Sense, fold
+
+if TYPE_CHECKING:
+    from pylex.evidence import Evidence
 
 
 def subjects(sense: Sense) -> frozenset[str]:
@@ -26,6 +30,17 @@ def narrower(lexicon: Lexicon) -> dict[str, set[str]]:
         for broad, narrow in layer.derived("branches-1", _branches)["pairs"].tolist():
             found[broad].add(narrow)
     return dict(found)
+
+
+def keep_to_one_subject(evidence: Evidence, named: Collection[int]) -> None:
+    """Bar each sentence's senses of different subjects; the `named` words are never excused."""
+    passage = evidence.passage
+    for words in passage.sentences():
+        own = [
+            {c: subjects(passage.senses[c]) for c in passage.candidates(w) if evidence.allowed[c]}
+            for w in words
+        ]
+        evidence.barred += clashes(own, [word not in named for word in words])
 
 
 def clashes(

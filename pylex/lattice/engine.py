@@ -10,12 +10,12 @@ import numpy as np
 from pylex.engine import Engine
 from pylex.evidence import Cells, Evidence
 from pylex.lattice.association import association
-from pylex.lattice.passage import Lattice, offering, read
+from pylex.lattice.passage import Lattice, read
 from pylex.lattice.words import Words
 from pylex.model import POINTS
 from pylex.passage import Bools, Floats, Ints, Passage
 from pylex.sources import Cues, Overlap, Pairs
-from pylex.text.tokens import Segment
+from pylex.text.tokens import Segment, Token
 
 if TYPE_CHECKING:
     from pylex.tagger import Tagger
@@ -36,25 +36,26 @@ class LatticeEngine(Engine):
 
     def __init__(self, tagger: Tagger, words: Words) -> None:
         super().__init__(tagger)
-        if self.solver == "annealing":  # Its schedule suits the papers' scores, not these.
-            self.solver = "clpfd"
+        self.avoid_annealing()  # Its schedule suits the papers' scores, not these.
         self.words = words
         self._guess = words.guess()
-        segments, self._tokens = read(words, self._guess, tagger.reader)
+        self.segments, self._tokens = read(words, self._guess, tagger.reader)
         self._offered: dict[int, list[int]] = {}
         for position, guess in enumerate(self._guess.tolist()):
             # Of the words in one place, sources relate the last to its head or dependent.
             rivals = [spelling for spelling in words.spellings(position) if spelling != guess]
             self._offered[self._tokens[guess].start] = [*rivals, guess]
-        offers = {at: [self._tokens[s] for s in own] for at, own in self._offered.items()}
-        self.segments = [offering(segment, offers) for segment in segments]
-        """The guessed sentences, each token with the readings of all its position's words."""
+
+    def offers(self, token: Token) -> list[Token]:
+        """Return the candidate words of a guessed word's position."""
+        return [self._tokens[spelling] for spelling in sorted(self._offered[token.start])]
 
     def weight(self, segment: Segment) -> int:
         """Return how many certain tokens would be as much work as a sentence."""
-        return sum(len(self._offered[token.start]) ** 2 for token in segment.tokens)
+        sizes = (len(self._offered[token.start]) for token in segment.tokens)
+        return sum(max(size**2, _MOST_SENSES) if size > 1 else 1 for size in sizes)
 
-    def passage(self, segments: Sequence[Segment], wanted: Collection[int] = ()) -> Lattice:
+    def passage(self, segments: Sequence[Segment], wanted: Collection[Token] = ()) -> Lattice:
         """Return the positions that have rival words or take a sense."""
         plain = Passage(segments, self.tagger.lexicon, self.tagger.model, lambda token: False)
         offered = [self._offered[token.start] for token in plain.tokens]
@@ -66,28 +67,33 @@ class LatticeEngine(Engine):
 
     def weigh(self, passage: Passage, allowed: Bools | None = None) -> Evidence:
         """Return the method's evidence on senses, joined by the evidence that compares words."""
-        lattice, words = cast(Lattice, passage), self.words
+        lattice = cast(Lattice, passage)
         evidence = Evidence(lattice, (), {}, allowed)
         if not len(lattice):
             return evidence
-        open = words.open[lattice.spelling]
         if len(lattice.inner):
+            open = self.words.open[lattice.spelling]
             self._weigh_senses(evidence, lattice)
             pairs = association(lattice, open)
             evidence.cells.append(_in_points(pairs, nat(evidence)))
             ranking, whole = self._beside_guesses(evidence, lattice)
             evidence.points[LEVELLING] = _levelling(lattice, ranking, whole, nat(evidence)) * open
             evidence.allowed &= lattice.beam(whole, _MOST_SENSES) | ~open
-        unit = nat(evidence)
-        for source, odds in words.own.items():
-            evidence.points[source] = np.rint(unit * odds[lattice.spelling] * open).astype(int)
+        self._weigh_words(evidence, lattice)
+        return evidence
 
-        spelled = lattice.spelled
-        known, every = lattice.spelling[spelled.first[:-1]], np.ones(len(lattice), bool)
+    def _weigh_words(self, evidence: Evidence, lattice: Lattice) -> None:
+        """Give each allowed sense the points of its word, alone and beside the others."""
+        words, spelled, unit = self.words, lattice.spelled, nat(evidence)
+        for source, odds in words.own.items():
+            points = np.rint(unit * odds * words.open[:-1])
+            evidence.points[source] = points[lattice.spelling].astype(int)
+
+        known = lattice.spelling[spelled.first[:-1]]
         left, right, odds = words.pairs
         here = np.isin(left, known) & np.isin(right, known)
         earlier, later = known.searchsorted((left[here], right[here]))
-        link, left, right = spelled.cells(earlier, later, every)
+        link, left, right = spelled.cells(earlier, later, evidence.allowed)
         sentence = lattice.sentence[lattice.token]
         beside = sentence[left] == sentence[right]
         pairs = Cells("neighbours", left[beside], right[beside], odds[here][link][beside])
@@ -96,9 +102,9 @@ class LatticeEngine(Engine):
         spellings, tokens = words.cues[0], words.cues[1] - lattice.offset
         here = np.isin(spellings, known) & (tokens >= 0) & (tokens < len(lattice.tokens))
         own = known.searchsorted(spellings[here])
-        link, candidates, _ = spelled.cells(own, own, every)
-        evidence.cues["neighbours"] = [Cues(candidates, tokens[here][link])]
-        return evidence
+        link, candidates, same = spelled.cells(own, own, evidence.allowed)
+        once = candidates == same
+        evidence.cues["neighbours"] = [Cues(candidates[once], tokens[here][link[once]])]
 
     def _weigh_senses(self, evidence: Evidence, lattice: Lattice) -> None:
         inner, outer = lattice.inner, lattice.outer

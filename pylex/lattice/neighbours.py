@@ -13,7 +13,7 @@ import numpy as np
 from pylex.cache import Arrays
 from pylex.files import LEXICON
 from pylex.lattice.counts import Counts, count, pieces, unpacked
-from pylex.lexicons import Lexicon, fold
+from pylex.lexicons import Lexicon
 from pylex.model import load_model
 from pylex.passage import Floats, Ints
 
@@ -51,7 +51,8 @@ class Neighbours:
 
     def frequency(self, words: Sequence[str]) -> Floats:
         """Return the log of each word's probability with no context."""
-        roots = [[lemma for lemma, _ in self._lexicon.roots(fold(word))] for word in words]
+        lexicon = self._lexicon
+        roots = [[lemma for lemma, _ in lexicon.roots(lexicon.fold(word))] for word in words]
         lemmas = [own[-1] if own else word for word, own in zip(words, roots, strict=True)]
         stated = [sum(map(self._stated, set(own))) for own in roots]
         listed = _LISTED + _INFLECTED * self._uses(lemmas) + stated

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from itertools import pairwise
@@ -30,17 +31,17 @@ def read(words: Words, guess: Ints, reader: Reader) -> tuple[list[Segment], list
     )
     guessed = [token for segment in segments for token in segment.tokens]
     tokens = [guessed[position] for position in words.position]
-    starts = np.array([0, *ends])
+    starts = [0, *ends]
     for rival in np.setdiff1d(np.arange(len(tokens)), guess).tolist():
         at = words.position[rival]
-        before = texts[max(at - _REACH, starts[starts <= at][-1]) : at]
+        before = texts[max(at - _REACH, starts[bisect(starts, at) - 1]) : at]
         window = [*before, words.texts[rival], *texts[at + 1 : at + 1 + _REACH]]
         token = reader.given([list(map(Given, window))])[0].tokens[len(before)]
         tokens[rival] = token._replace(start=guessed[at].start)
     return segments, tokens
 
 
-def offering(segment: Segment, offers: Mapping[int, Sequence[Token]]) -> Segment:
+def _offering(segment: Segment, offers: Mapping[int, Sequence[Token]]) -> Segment:
     """Return a sentence whose tokens have the readings of those on offer at their offsets."""
     tokens = (
         token._replace(readings=tuple(r for offer in offers[token.start] for r in offer.readings))
@@ -73,7 +74,7 @@ class Lattice(Passage):
         offers = {
             t.start: [tokens[s] for s in own] for t, own in zip(self.tokens, sensible, strict=True)
         }
-        segments = [offering(segment, offers) for segment in self.segments]
+        segments = [_offering(segment, offers) for segment in self.segments]
         self.inner = Passage(segments, self.lexicon, self.model, lambda token: True)
         owners = [s for own in sensible for s in own for _ in tokens[s].readings]
         spelling = np.array(owners, int)[self.inner.reading]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite, log
 from numbers import Real
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -38,26 +38,27 @@ def read_positions(positions: Iterable[Position], scale: Scale | None) -> list[d
         raise PylexError(f"Scores are on the scale 'probability' or 'log', not {scale!r}.")
     if isinstance(positions, str | Mapping) or not isinstance(positions, Iterable):
         raise PylexError("Expected a list of positions, such as ['the', ['bank', 'tank']].")
-    offered = []
+    offered, size = [], 0
     for number, position in enumerate(positions, 1):
         try:
             offered.append(_offered(position, scale))
         except ValueError as error:
             raise PylexError(f"Position {number} {error}.") from None
-    if sum(len(words) ** 2 for words in offered) > LARGEST_TEXT:
-        raise PylexError(
-            "This text is over the limit, which is 4,000 positions of 5 candidates, or 1,000 of "
-            "10. Give it a few sentences at a time."
-        )
+        if (size := size + len(offered[-1]) ** 2) > LARGEST_TEXT:
+            raise PylexError(
+                "This text is over the limit, which is 4,000 positions of 5 candidates, or 1,000 "
+                "of 10. Give it a few sentences at a time."
+            )
     negative = any(score and score < 0 for words in offered for _, score in words)
     return [_odds(words, logs=scale == "log" or negative) for words in offered]
 
 
 def _offered(position: object, scale: Scale | None) -> list[tuple[str, float | None]]:
-    if isinstance(position, str) or not isinstance(position, Iterable):
+    if isinstance(position, str | bytes) or not isinstance(position, Iterable):
         position = [position]
     elif isinstance(position, Mapping):
-        position = [position] if isinstance(position.get("word"), str) else position.items()
+        named = isinstance(_fields(position).get("word"), str)
+        position = [position] if named else position.items()
     words = list(map(_candidate, position))
     if not 1 <= len(words) <= MOST_CANDIDATES:
         raise ValueError(f"has {len(words)} candidates; give 1 to {MOST_CANDIDATES}")
@@ -69,9 +70,13 @@ def _offered(position: object, scale: Scale | None) -> list[tuple[str, float | N
 
 
 def _candidate(candidate: object) -> tuple[str, float | None]:
-    match candidate:
+    match _fields(candidate) if isinstance(candidate, Mapping) else candidate:
         case {"word": word, "score": number}:
             return _candidate((word, number))
+        case {"word": word, **others} if not others:
+            return _candidate((word, None))
+        case dict():
+            raise ValueError(f"has {candidate!r:.60}; name its fields 'word' and 'score'")
         case (str(word), str(number)) if _NUMBER.fullmatch(number):
             return _candidate((word, float(number)))
         case str(word) | (str(word), None):
@@ -85,6 +90,10 @@ def _candidate(candidate: object) -> tuple[str, float | None]:
     if not 0 < len(word := " ".join(word.split())) <= LONGEST_WORD:
         raise ValueError(f"has a candidate that is empty or over {LONGEST_WORD} characters")
     return word, score
+
+
+def _fields(record: Mapping[Any, object]) -> dict[str, object]:
+    return {str(key).strip().lower(): value for key, value in record.items()}
 
 
 def _odds(words: Sequence[tuple[str, float | None]], *, logs: bool) -> dict[str, float]:
