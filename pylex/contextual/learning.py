@@ -21,6 +21,7 @@ from pylex.progress import progress
 
 _WIDTH, _HIDDEN = 256, 768
 _EPOCHS, _BATCH = 8, 1024
+_LEAST_BATCHES = 16  # A new head needs enough steps even from a small corpus.
 _RATES = {"direct": 7e-4, "hidden": 7e-4, "output": 7e-4, "texts": 3e-3}
 _TRAIT_RATE = 0.02
 _COMMON = 100  # A sense with more lessons than this is sampled, which favours the rare ones.
@@ -34,7 +35,7 @@ _NO_TRAIT = 0.4  # Each trait is also hidden by itself, or they would learn SemC
 def learn_head(lessons: Lessons, lexicon: Lexicon, definer: Encoder, start: Arrays) -> Arrays:
     """Return a head's arrays, going on from `start` unless that is empty."""
     learner = _Learner(lessons, lexicon, definer, start)
-    batches = list(learner.batches())
+    batches = list(learner.batches(least=1 if start else _LEAST_BATCHES))
     for step, words in enumerate(progress(batches, "Fitting the head"), 1):
         learner.learn(words, step, min(step / 30, 1) * (1 - step / (len(batches) + 1)))
     arrays = {name: array.astype(np.float16) for name, array in learner.arrays.items()}
@@ -89,13 +90,12 @@ class _Learner:
             "texts": matrix(2 * text_width, _WIDTH, 1.2),
         }
 
-    def batches(self) -> Iterator[Ints]:
+    def batches(self, least: int) -> Iterator[Ints]:
         counts = Counter(self.lessons.labels)
         chances = np.sqrt([_COMMON / counts[label] for label in self.lessons.labels])
         for _ in range(_EPOCHS):
             words = np.flatnonzero(self._chance(len(chances)) < chances + self.lessons.quoted)
-            # A small corpus still needs enough steps.
-            parts = max(len(words) // _BATCH, min(len(words), 16))
+            parts = max(len(words) // _BATCH, min(len(words), least))
             yield from np.array_split(self.random.permutation(words), parts)
 
     def learn(self, words: Ints, step: int, pace: float) -> None:

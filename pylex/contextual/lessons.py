@@ -15,7 +15,7 @@ from pylex import cache
 from pylex.contextual import context
 from pylex.contextual.encoder import Encoder, Vectors
 from pylex.corpora import Document
-from pylex.lexicons import Lexicon, Sense, fold
+from pylex.lexicons import Lexicon, Sense
 from pylex.passage import Bools, Floats, Ints
 from pylex.text import Given
 from pylex.training.examples import Example, UnseenFrequency
@@ -92,7 +92,7 @@ def _quotation(lexicon: Lexicon, sense: Sense, example: str) -> list[Given]:
     for start in range(len(words)):
         for stop in (start + 1, start + 1 + sense.lemma.count("_")):
             form = " ".join(words[start:stop])
-            if any(lemma == sense.lemma for lemma, _ in lexicon.roots(fold(form))):
+            if any(lemma == sense.lemma for lemma, _ in lexicon.roots(lexicon.fold(form))):
                 before, after = map(Given, words[:start]), map(Given, words[stop:])
                 return [*before, Given(form, sense.lemma), *after]
     return []

@@ -5,8 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,15 +19,16 @@ from pylex.contextual.source import encoder_names
 from pylex.corpora import Document, semcor
 from pylex.errors import PylexError
 from pylex.files import LEXICON
-from pylex.methods import METHODS
+from pylex.methods import METHODS, Method
 from pylex.model import Model, load_model
 from pylex.training import as_if_unknown
-from pylex.training.examples import Example, examples
+from pylex.training.examples import Example, examples, from_semcor
 from pylex.training.weights import learn_weights
 
 if TYPE_CHECKING:
     from pylex.files import StrPath
     from pylex.lexicons import Lexicon
+    from pylex.sources import Weights
 
 ENCODERS = ("FacebookAI/roberta-base", "sentence-transformers/all-MiniLM-L6-v2")
 """The encoders that read text and definitions, unless others are chosen."""
@@ -44,12 +44,11 @@ def train(
     Without SemCor among the documents or another encoder, this adapts the shipped head.
     Raises PylexError if too few labels are senses of the lexicon, or an encoder is unusable.
     """
-    combined = load_model([LEXICON / name for name in _COMBINED.trained])
-    standard = [document for document in documents if document.id.startswith("semcor.")]
-    others = [document for document in documents if not document.id.startswith("semcor.")]
-    own = list(examples(others, lexicon, combined))
+    combined = _shipped(_COMBINED)
+    standard = list(filter(from_semcor, documents))
+    own = list(examples(list(filterfalse(from_semcor, documents)), lexicon, combined))
     # The head fits its own lessons too well, so the weights are learned on passages kept from it.
-    kept, taught = own[::4], [example for n, example in enumerate(own) if n % 4]
+    kept, taught = own[::4], [example for number, example in enumerate(own) if number % 4]
     if standard:
         kept += examples(semcor("development"), lexicon, combined)
     if not (kept and (standard or taught)):
@@ -61,47 +60,41 @@ def train(
     names = encoder_names(encoder, ENCODERS)
     reader, definer = map(open_encoder, names)
     fingerprints = [reader.fingerprint, definer.fingerprint]
-    shipped = None if standard else load_model([LEXICON / name for name in _METHOD.trained])
-    if shipped and shipped.notes["encoder"]["fingerprints"] != fingerprints:
-        shipped = None
+    adapting = not standard and _shipped(_METHOD).notes["encoder"]["fingerprints"] == fingerprints
+    start = _shipped(_METHOD) if adapting else None
 
     def learn() -> cache.Arrays:
         passages = chain(examples(standard, lexicon, combined), taught)
         parts = [lessons(reader, example) for example in passages]
-        if shipped:
-            start = Head(shipped.arrays, reader, definer)
-            return learn_head(joined(parts), lexicon, definer, start.arrays)
-        quoted = examples(list(quotations(lexicon)), lexicon, combined)
+        quoted = examples([] if start else list(quotations(lexicon)), lexicon, combined)
         parts += [lessons(reader, example, quoted=True) for example in quoted]
-        return learn_head(joined(parts), lexicon, definer, {})
+        arrays = Head(start.arrays, reader, definer).arrays if start else {}
+        return learn_head(joined(parts), lexicon, definer, arrays)
 
-    inputs = [
-        documents,
-        lexicon.fingerprint,
-        fingerprints,
-        shipped and shipped.fingerprint,
-    ]
+    inputs = [documents, lexicon.fingerprint, fingerprints, start and start.fingerprint]
     key = hashlib.sha256(json.dumps(inputs, default=sorted).encode()).hexdigest()[:16]
-    arrays = dict(sorted(cache.arrays(f"head-1-{key}", learn).items()))
-    about = {"names": names, "fingerprints": fingerprints, "language": lexicon.language}
-    return mix(Model(arrays=arrays, notes={"encoder": about}), combined, kept)
+    head = dict(sorted(cache.arrays(f"head-1-{key}", learn).items()))
+    notes = {
+        "encoder": {"names": names, "fingerprints": fingerprints, "language": lexicon.language}
+    }
+
+    both = Model(arrays={**combined.arrays, **head}, notes={**combined.notes, **notes})
+    kept = [example.under(both) for example in kept]
+    before = (start or combined).weights((_METHOD if start else _COMBINED).name, lexicon)
+    weights = learn_weights(_METHOD.sources, kept, before)
+    untrained = _untrained(kept, combined) if standard and combined.knows(lexicon) else weights
+    return Model({_METHOD.name: weights, f"{_METHOD.name}/untrained": untrained}, head, notes)
 
 
-def mix(head: Model, combined: Model, kept: Sequence[Example]) -> Model:
-    """Return the head with weights for all the sources, from passages that neither has seen."""
-    lexicon = kept[0].lexicon
-    both = Model(arrays={**combined.arrays, **head.arrays}, notes={**combined.notes, **head.notes})
-    start = combined.weights(_COMBINED.name, lexicon)
-    weights = learn_weights(_METHOD.sources, [example.under(both) for example in kept], start)
-    profiles = {_METHOD.name: weights, f"{_METHOD.name}/untrained": weights}
-    if combined.knows(lexicon):
-        # Another dictionary has no learned tables, and no traits that the head knows.
-        arrays = {n: a for n, a in both.arrays.items() if n.startswith(("words.", PREFIX))}
-        arrays[f"{PREFIX}traits"] = np.zeros_like(arrays[f"{PREFIX}traits"])
-        stranger = Model(arrays=arrays, notes=head.notes)
-        profiles[f"{_METHOD.name}/untrained"] = learn_weights(
-            _METHOD.sources,
-            as_if_unknown([example.under(stranger) for example in kept], lexicon),
-            combined.profiles[f"{_COMBINED.name}/untrained"],
-        )
-    return replace(head, profiles=profiles)
+def _untrained(kept: Sequence[Example], combined: Model) -> Weights:
+    """Return weights for a dictionary that has no learned tables, and no traits in the head."""
+    model, lexicon = kept[0].model, kept[0].lexicon
+    arrays = {n: array for n, array in model.arrays.items() if n.startswith(("words.", PREFIX))}
+    arrays[f"{PREFIX}traits"] = np.zeros_like(arrays[f"{PREFIX}traits"])
+    stranger = Model(arrays=arrays, notes={"encoder": model.notes["encoder"]})
+    unknown = as_if_unknown([example.under(stranger) for example in kept], lexicon)
+    return learn_weights(_METHOD.sources, unknown, combined.profiles[f"{_COMBINED.name}/untrained"])
+
+
+def _shipped(method: Method) -> Model:
+    return load_model([LEXICON / name for name in method.trained])
