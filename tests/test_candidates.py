@@ -119,6 +119,16 @@ def test_a_dictionarys_frequencies_count():
     assert Tagger("chip", lexicon=lexicon).choose([list(entries)]).text == "blork"
 
 
+@pytest.mark.parametrize("commoner", ["papa", "papá"])
+def test_accents_tell_candidates_apart_outside_english(commoner):
+    lexicon = {
+        word: [{"definition": "qa", "frequency": 500 if word == commoner else 1}]
+        for word in ("papa", "papá")
+    }
+    tagger = Tagger("chip", lexicon=lexicon, language="es")
+    assert tagger.choose([list(lexicon)]).text == commoner
+
+
 def test_an_encoder_is_asked_about_each_open_position(miniature, monkeypatch):
     class Encoder(Source):
         name = "encoder"

@@ -19,7 +19,7 @@ from pylex.evidence import Evidence
 from pylex.passage import Floats
 from pylex.problems import Problems, bounds, joined
 
-# Each occurrence brings a table of its senses by the tie's, and Prolog's stacks hold them all.
+# The tables of all tied sentences must fit on Prolog's stacks at once.
 _MOST_CELLS = 2_000_000
 
 Stage = Sequence[Draft] | Sequence[Evidence]
@@ -97,21 +97,17 @@ def settle(
     """Solve tied sentences as one problem, and leave each tie the sense that it gives.
 
     Returns those sentences, each as a passage and a sentence of it, if the solution is not proved.
+    Raises ConstraintError if they are too many.
     """
     if not any(evidence.overlaps for evidence in weighed):
         _drop_hopeless(ties, weighed)
-    cells = sum(len(member.allowed(weighed)) ** 2 for members in ties for member in members)
-    if cells > _MOST_CELLS:
-        raise ConstraintError(
-            "This text has too many occurrences for Same to weigh together. "
-            "Pin the sense that a part of the text gives."
-        )
     tied = defaultdict(list)
     for member in (member for members in ties for member in members):
         tied[member.part].append(member.word)
     asked = {part: Problems(weighed[part], tied=words) for part, words in tied.items()}
     involved = sorted({member[:2] for members in ties for member in members})
     problems = [asked[part].problems[sentence] for part, sentence in involved]
+    _check_size(problems, ties, weighed)
     *starts, size = accumulate((len(problem.points) for problem in problems), initial=0)
     bases = dict(zip(involved, starts, strict=True))
 
@@ -131,6 +127,16 @@ def settle(
         for member in members:
             member.keep(weighed, {choices[chosen]})
     return [] if found[0].optimal else involved
+
+
+def _check_size(problems: Sequence[Problem], ties: Sequence[Tie], stage: Stage) -> None:
+    cells = sum(len(rows) * len(rows[0]) for problem in problems for _, _, rows in problem.pairs)
+    cells += sum(len(member.allowed(stage)) ** 2 for members in ties for member in members)
+    if cells > _MOST_CELLS:
+        raise ConstraintError(
+            "This text has too many occurrences for Same to weigh together. "
+            "Pin the sense that a part of the text gives."
+        )
 
 
 def _drop_hopeless(ties: Sequence[Tie], weighed: Sequence[Evidence]) -> None:

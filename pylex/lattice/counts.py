@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -21,8 +21,8 @@ _NUMBER = re.compile(r"\d+")
 _QUOTES = re.compile("``|''|[“”]")
 
 
-def pieces(text: str) -> list[str]:
-    """Return a text's words and marks as they are counted.
+def pieces(text: str, fold: Callable[[str], str] = fold) -> list[str]:
+    """Return a text's words and marks as they are counted, given its lexicon's `fold`.
 
     >>> pieces("Don't pay 40 francs!")
     ['do', "n't", 'pay', '0', 'francs', '']

@@ -37,7 +37,7 @@ class Neighbours:
     """A model of words in sequence, for one lexicon."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._english = lexicon, lexicon.language == "english"
+        self.lexicon, self._english = lexicon, lexicon.language == "english"
         corpus = [Counts(_shipped())] if self._english else []
         layers = lexicon.layers
         defining = [Counts(each.derived("defining-1", _defining), _DEFINITIONS) for each in layers]
@@ -50,9 +50,8 @@ class Neighbours:
         self._classes = unpacked(_shipped()["classed"]) if self._english else {}
 
     def frequency(self, words: Sequence[str]) -> Floats:
-        """Return the log of each word's probability with no context."""
-        lexicon = self._lexicon
-        roots = [[lemma for lemma, _ in lexicon.roots(lexicon.fold(word))] for word in words]
+        """Return the log of each word's probability with no context; `pieces` has folded them."""
+        roots = [[lemma for lemma, _ in self.lexicon.roots(word)] for word in words]
         lemmas = [own[-1] if own else word for word, own in zip(words, roots, strict=True)]
         stated = [sum(map(self._stated, set(own))) for own in roots]
         listed = _LISTED + _INFLECTED * self._uses(lemmas) + stated
@@ -98,13 +97,14 @@ neighbours = lru_cache(maxsize=4)(Neighbours)
 def definitions(lexicon: Lexicon) -> Iterator[list[str]]:
     """Yield each distinct definition, without any mention of the word that it defines."""
     for definition, lemma in {sense.definition: sense.lemma for sense in lexicon}.items():
-        if others := [piece for piece in pieces(definition) if piece != lemma]:
+        if others := [piece for piece in pieces(definition, lexicon.fold) if piece != lemma]:
             yield others
 
 
 def examples(lexicon: Lexicon) -> Iterator[list[str]]:
     """Yield each distinct example."""
-    return map(pieces, dict.fromkeys(text for sense in lexicon for text in sense.examples))
+    distinct = dict.fromkeys(text for sense in lexicon for text in sense.examples)
+    return (pieces(text, lexicon.fold) for text in distinct)
 
 
 def _defining(lexicon: Lexicon) -> Arrays:

@@ -20,6 +20,8 @@ _FREQUENCY = 0.72
 _ATTRACTION = {1: (0.52, 0.16), 2: (0.31, 0.11)}
 # An encoder's weight, and what is left of the neighbours' beside it.
 _ENCODER, _BESIDE_ENCODER = 0.45, 0.4
+# The first guess takes so many positions at a time, which bounds the solver's memory.
+_RUN = 200
 
 
 class Words:
@@ -33,7 +35,7 @@ class Words:
         self.position: Ints = np.repeat(np.arange(len(positions)), sizes)
         self.open = np.append(sizes[self.position] > 1, False)
         """Whether each spelling has rivals; the last entry is for the edge of the text."""
-        split = [pieces(text) for text in self.texts]
+        split = [pieces(text, model.lexicon.fold) for text in self.texts]
         self._pieces = [*(piece for own in split for piece in own), EDGE]
         self._starts = np.cumsum([0, *map(len, split), 1])
         self._model = model
@@ -74,14 +76,18 @@ class Words:
         points = np.rint(POINTS * sum(self.own.values())).astype(int).tolist()
         own = [points[start:stop] for start, stop in pairwise(self.first)]
         position, first = self.position.tolist(), self.first
-        tables: dict[tuple[int, int], bridge.Table] = {}
+        runs = [own[start : start + _RUN] for start in range(0, len(own), _RUN)]
+        tables: list[dict[tuple[int, int], bridge.Table]] = [{} for _ in runs]
         for a, b, odds in zip(*(column.tolist() for column in self.pairs), strict=True):
-            i, j = position[a], position[b]
-            if (i, j) not in tables:
-                tables[i, j] = [[0] * len(own[j]) for _ in own[i]]
-            tables[i, j][a - first[i]][b - first[j]] = round(POINTS * odds)
-        problem = bridge.Problem(own, [(i, j, table) for (i, j), table in tables.items()])
-        return np.add(first[:-1], bridge.solve([problem])[0][0].chain)
+            (run, i), (other, j) = divmod(position[a], _RUN), divmod(position[b], _RUN)
+            if run == other:
+                if (i, j) not in tables[run]:
+                    tables[run][i, j] = [[0] * len(runs[run][j]) for _ in runs[run][i]]
+                row, column = a - first[position[a]], b - first[position[b]]
+                tables[run][i, j][row][column] = round(POINTS * odds)
+        pairs = ([(i, j, table) for (i, j), table in found.items()] for found in tables)
+        solved = bridge.solve(list(map(bridge.Problem, runs, pairs)))
+        return np.add(first[:-1], [spelling for [best] in solved for spelling in best.chain])
 
     def _pairs(self) -> tuple[Ints, Ints, Floats]:
         found = []
