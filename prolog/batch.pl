@@ -42,18 +42,15 @@ factors(Kind, Sequence, Factors) :- items(Sequence, Items), maplist(Kind, Items,
 items(Sequence, Items) :-
     (   is_list(Sequence) -> Items = Sequence ; compound_name_arguments(Sequence, -, Items) ).
 
-lists([], []).
-lists([Sequence|Sequences], [List|Lists]) :- items(Sequence, List), lists(Sequences, Lists).
-
 pair(-(I0, J0, Rows), pair(I, J, Rows)) :- I is I0 + 1, J is J0 + 1.
 
 overlap(-(Weight, First0, Stems), overlap(Weight, First, Stemsss)) :-
     First is First0 + 1,
-    maplist(lists, Stems, Stemsss).
+    maplist(maplist(items), Stems, Stemsss).
 
 repeats(-(First0, Weightss, Stems), repeats(First, Weightss, Stemsss)) :-
     First is First0 + 1,
-    maplist(lists, Stems, Stemsss).
+    maplist(maplist(items), Stems, Stemsss).
 
 python_solution(Factors, solution(Chain, Score, Status), [Indexes, Score, @(Optimal), Reasons]) :-
     maplist(succ, Indexes, Chain),

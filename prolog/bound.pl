@@ -162,14 +162,9 @@ best_sense([Sense|Senses], Top, Best0, Best) :-
 % The earlier word has taken sense N, so the later words get true points for shares.
 settle([], _).
 settle([edge(_, Rows, Columns)|Edges], N) :-
-    refund_columns(Columns),
+    recall_columns(Columns),
     settle_row(Rows, N),
     settle(Edges, N).
-
-refund_columns([]).
-refund_columns([column(Sense, Share)|Columns]) :-
-    (   Share == 0 -> true ; add_value(Sense, -Share) ),
-    refund_columns(Columns).
 
 settle_row([], _).
 settle_row([row(Sense, Share, Links)|Rows], N) :-
@@ -241,13 +236,13 @@ live_edges([], _, _, []).
 live_edges([edge(Word, Rows0, Columns0)|Edges0], Top1, Gap, Edges1) :-
     Word = word(_, Senses, _, Top2),
     (   Senses = [sense(N, _, _)]
-    ->  refund_columns(Columns0),
+    ->  recall_columns(Columns0),
         absorb(Rows0, N),
         Edges1 = Edges
     ;   (   Gap == none -> Least = none ; Least is Top1 + Top2 - Gap ),
         live_rows(Rows0, Least, Rows),
         (   Rows == []
-        ->  refund_columns(Columns0),
+        ->  recall_columns(Columns0),
             Edges1 = Edges
         ;   live_columns(Columns0, Columns),
             Edges1 = [edge(Word, Rows, Columns)|Edges]

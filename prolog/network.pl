@@ -1,5 +1,5 @@
 :- module(pylex_network, [problem_network/2]).
-:- autoload(library(apply), [foldl/4]).
+:- autoload(library(apply), [foldl/4, maplist/4]).
 :- autoload(library(lists), [append/3, clumped/2, member/2]).
 :- use_module(bound, [add_edge/4]).
 :- use_module(problem).
@@ -53,7 +53,7 @@ problem_network(Problem0, network(Words, Chain0, Floor, Unit)) :-
     ;   Problem = Problem0, Chain = Chain0
     ),
     Problem = problem(Pointss, Factors),
-    words(Pointss, Words0, Chain),
+    maplist(word, Pointss, Words0, Chain),
     Index =.. [words|Words0],
     problem_divisor(Problem0, Divisor),
     scaled(Divisor, Unit),
@@ -63,11 +63,7 @@ problem_network(Problem0, network(Words, Chain0, Floor, Unit)) :-
 
 add_first(word(_, [sense(_, Value, _)|_], _, _), Sum0, Sum) :- Sum is Sum0 + Value.
 
-words([], [], []).
-words([Points|Pointss], [word(Choice, Senses, [], _)|Words], [Choice|Chain]) :-
-    senses(Points, 1, Senses),
-    Senses \== [],
-    words(Pointss, Words, Chain).
+word(Points, word(Choice, Senses, [], _), Choice) :- senses(Points, 1, Senses), Senses \== [].
 
 senses([], _, []).
 senses([Cell|Cells], N, Senses0) :-
@@ -95,15 +91,13 @@ factor_numbers(repeats(_, Weightss, _), Weightss).
 
 rows_divisor(Rows0, Divisor0, Divisor) :-
     (   Divisor0 \== 1, Rows0 = [Row|Rows]
-    ->  row_divisor(Row, Divisor0, Divisor1),
+    ->  foldl(cell_divisor, Row, Divisor0, Divisor1),
         rows_divisor(Rows, Divisor1, Divisor)
     ;   Divisor = Divisor0
     ).
 
-row_divisor([], Divisor, Divisor).
-row_divisor([Cell|Cells], Divisor0, Divisor) :-
-    (   integer(Cell) -> Divisor1 is gcd(Divisor0, Cell) ; Divisor1 = Divisor0 ),
-    row_divisor(Cells, Divisor1, Divisor).
+cell_divisor(Cell, Divisor0, Divisor) :-
+    (   integer(Cell) -> Divisor is gcd(Divisor0, Cell) ; Divisor = Divisor0 ).
 
 % Extra are the words that factors add of their own.
 add_factors([], _, []).

@@ -1,5 +1,5 @@
 :- module(pylex_search, [best_chain/4]).
-:- autoload(library(apply), [convlist/3, foldl/4, maplist/2]).
+:- autoload(library(apply), [convlist/3, foldl/4, maplist/2, maplist/3]).
 :- autoload(library(lists), [append/3, selectchk/3]).
 :- autoload(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
 :- use_module(bound).
@@ -107,8 +107,7 @@ chains_within([word(_, Senses, _, _)|Words], Limit, Count0) :-
     Count =< Limit,
     chains_within(Words, Limit, Count).
 
-choices([], []).
-choices([word(N, _, _, _)|Words], [N|Chain]) :- choices(Words, Chain).
+choices(Words, Chain) :- maplist(arg(1), Words, Chain).
 
                  /*******************************
                  *           SPLITTING          *
@@ -176,18 +175,16 @@ contest(Gap, Word, Key-Word) :-
 % Parts are the groups of words that edges join, found by unifying their
 % notes. A word without edges takes its best sense at once, for Score.
 parts(Words, Parts, Score) :-
-    fresh_notes(Words),
-    join_notes(Words),
+    maplist(fresh_note, Words),
+    maplist(join_note, Words),
     linked_words(Words, 1, Pairs0, 0, Score),
     keysort(Pairs0, Pairs),
     group_pairs_by_key(Pairs, Groups),
     pairs_values(Groups, Parts).
 
-fresh_notes([]).
-fresh_notes([Word|Words]) :- setarg(4, Word, part(_, _)), fresh_notes(Words).
+fresh_note(Word) :- setarg(4, Word, part(_, _)).
 
-join_notes([]).
-join_notes([word(_, _, Edges, Part)|Words]) :- join(Edges, Part), join_notes(Words).
+join_note(word(_, _, Edges, Part)) :- join(Edges, Part).
 
 join([], _).
 join([edge(word(_, _, _, Part), _, _)|Edges], Part) :-

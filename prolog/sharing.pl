@@ -1,5 +1,5 @@
 :- module(pylex_sharing, [add_sharing/6]).
-:- autoload(library(apply), [foldl/4, maplist/2, maplist/4]).
+:- autoload(library(apply), [foldl/4, maplist/2, maplist/3, maplist/4]).
 :- autoload(library(lists), [member/2, same_length/2]).
 :- autoload(library(pairs), [group_pairs_by_key/2]).
 :- use_module(bound, [add_edge/4]).
@@ -27,27 +27,25 @@ add_sharing(counted(Weight, First, Counts, Stemsss), Covers, Index, Scale, Extra
     words_groups(counted(Weight, First, Counts, Stemsss), Index, 1, Words, Groups0),
     Points is Weight * Scale,
     uncertain_stems(Groups0, Index, Points, Groups),
-    set_bits(Groups, 1),
-    entries(Words, Covers, Index, Entries),
+    foldl(set_bits, Groups, 1, _),
+    maplist(entry(Covers, Index), Words, Entries),
     link_entries(Entries, -1, Points).
 add_sharing(repeats(First, Weightss, Stemsss), Covers, Index, Scale, Extra0, Extra) :-
     words_groups(repeats(First, Weightss, Stemsss), Index, Scale, Words, Groups),
-    set_bits(Groups, 1),
-    entries(Words, Covers, Index, Entries),
+    foldl(set_bits, Groups, 1, _),
+    maplist(entry(Covers, Index), Words, Entries),
     add_levels(Groups, Index, 1, 0, Mask, Extra0, Extra),
     link_entries(Entries, Mask, lesser).
 
 words_groups(Factor, Index, Scale, Words, Groups) :-
     factor_words(Factor, _, Words0),
-    allowed_words(Words0, Index, Scale, Words),
+    maplist(allowed_word(Index, Scale), Words0, Words),
     shared_stems(Words, Groups).
 
-allowed_words([], _, _, []).
-allowed_words([Holders0|Words0], Index, Scale, [Holders|Words]) :-
+allowed_word(Index, Scale, Holders0, Holders) :-
     Holders0 = [sense(I, _, _, _)-_|_],
     arg(I, Index, word(_, Senses, _, _)),
-    allowed(Senses, Holders0, Scale, Holders),
-    allowed_words(Words0, Index, Scale, Words).
+    allowed(Senses, Holders0, Scale, Holders).
 
 allowed([], _, _, []).
 allowed([Sense|Senses], [Holder|Holders0], Scale, Holders1) :-
@@ -102,11 +100,7 @@ credit([sense(_, _, Count, set(_, _, Sense))|Holders], Points) :-
     setarg(2, Sense, Value),
     credit(Holders, Points).
 
-set_bits([], _).
-set_bits([Holders|Groups], Bit) :-
-    set_bit(Holders, Bit),
-    Next is Bit << 1,
-    set_bits(Groups, Next).
+set_bits(Holders, Bit, Next) :- set_bit(Holders, Bit), Next is Bit << 1.
 
 set_bit([], _).
 set_bit([sense(_, _, _, Set)|Holders], Bit) :-
@@ -117,11 +111,10 @@ set_bit([sense(_, _, _, Set)|Holders], Bit) :-
 
 % An entry(Word, Union, Sets) has the sets that are not empty. Dominated
 % senses are dropped first, unless another factor might tell them apart.
-entries([], _, _, []).
-entries([Holders|Words], Covers, Index, [entry(Word, Union, Sets)|Entries]) :-
+entry(Covers, Index, Holders, entry(Word, Union, Sets)) :-
     Holders = [sense(I, _, _, _)-_|_],
     arg(I, Index, Word),
-    valued_sets(Holders, Pairs0),
+    maplist(valued_set, Holders, Pairs0),
     (   get_dict(I, Covers, Count), Count > 1
     ->  Pairs = Pairs0
     ;   sort(1, @>=, Pairs0, Ranked),
@@ -129,13 +122,9 @@ entries([Holders|Words], Covers, Index, [entry(Word, Union, Sets)|Entries]) :-
         sort(1, @<, Senses0, Senses),
         setarg(2, Word, Senses)
     ),
-    filled_sets(Pairs, Sets, 0, Union),
-    entries(Words, Covers, Index, Entries).
+    filled_sets(Pairs, Sets, 0, Union).
 
-valued_sets([], []).
-valued_sets([sense(_, _, _, Set)-_|Holders], [Value-Set|Pairs]) :-
-    Set = set(_, _, sense(_, Value, _)),
-    valued_sets(Holders, Pairs).
+valued_set(sense(_, _, _, Set)-_, Value-Set) :- Set = set(_, _, sense(_, Value, _)).
 
 % A sense is dominated by one that has its stems, at no less weight, and has
 % a higher value or wins the tie. The sets come ranked in that order.

@@ -115,13 +115,8 @@ same_stem(Pairs0, Stem, Last0, Last, Holders0, Pairs) :-
 
 % Pairs has Stem-Holder for every stem of every sense, in order of stem.
 occurrences(Words, Pairs) :-
-    word_occurrences(Words, Pairs0),
+    foldl(sense_occurrences, Words, Pairs0, []),
     keysort(Pairs0, Pairs).
-
-word_occurrences([], []).
-word_occurrences([Senses|Words], Pairs0) :-
-    sense_occurrences(Senses, Pairs0, Pairs),
-    word_occurrences(Words, Pairs).
 
 sense_occurrences([], Pairs, Pairs).
 sense_occurrences([Holder-Stems|Senses], Pairs0, Pairs) :-
@@ -188,7 +183,7 @@ explain(Factor, Chain, Pointss, Links) :-
     group_pairs_by_key(Occurrences, Groups),
     dict_pairs(Held, held, Groups),
     factor_words(Factor, Rule, Words),
-    maplist(senses_gains(Rule, Held), Words, Pointss),
+    maplist(maplist(sense_gain(Rule, Held)), Words, Pointss),
     findall(Pair-(Stem-Points),
             ( member(Stem-Holders, Groups), Holders = [_, _|_],
               link(Rule, Holders, Pair, Points)
@@ -197,12 +192,8 @@ explain(Factor, Chain, Pointss, Links) :-
     group_pairs_by_key(Shares, Pairs),
     maplist(pair_link, Pairs, Links).
 
-senses_gains(Rule, Held, Senses, Gains) :- gains(Senses, Rule, Held, Gains).
-
-gains([], _, _, []).
-gains([sense(I, _, Weight, _)-Stems|Senses], Rule, Held, [Gain|Gains]) :-
-    gain(Stems, Held, Rule, I, Weight, 0, Gain),
-    gains(Senses, Rule, Held, Gains).
+sense_gain(Rule, Held, sense(I, _, Weight, _)-Stems, Gain) :-
+    gain(Stems, Held, Rule, I, Weight, 0, Gain).
 
 gain([], _, _, _, _, Sum, Sum).
 gain([Stem|Stems], Held, Rule, I, Weight, Sum0, Sum) :-
