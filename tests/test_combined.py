@@ -40,6 +40,11 @@ def test_context_chooses_the_sense(default_tagger, text, wanted, supersense):
     assert word(default_tagger, text, wanted).supersense == supersense
 
 
+def test_a_word_alone_keeps_its_usual_part_of_speech(default_tagger):
+    nouns = ["river", "garden", "school", "engine", "market", "bridge", "paper", "coat", "ship"]
+    assert {result.words[0].pos for result in default_tagger.tag_many(nouns)} == {"noun"}
+
+
 def test_it_beats_the_first_sense_and_is_calibrated(default_tagger, held_out):
     ours, baseline = evaluate([default_tagger], held_out)
     assert ours.scores["all"].f1 > baseline.scores["all"].f1 + 2

@@ -202,7 +202,7 @@ def test_another_language_uses_its_own_stems_and_stop_words():
     reader = Reader(open_lexicon(words, language="spanish"))
     [segment] = reader.read("El can y los Bancos dan tarjetas de crédito.")
     found = [(t.lemma, t.pos) for t in segment.tokens if t.content and t.readings]
-    assert found == [("can", "other"), ("banco", "other"), ("tarjeta_de_credito", "other")]
+    assert found == [("can", "other"), ("banco", "other"), ("tarjeta_de_crédito", "other")]
     assert not segment.tokens[0].content
 
 

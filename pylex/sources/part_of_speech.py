@@ -30,7 +30,11 @@ class PartOfSpeech(Source):
     def findings(self, passage: Passage) -> Iterator[Finding]:
         fit = passage.fit
         yield Points("fit", np.where(fit == -np.inf, fit, np.maximum(fit, _UNLIKELY)))
+        # Context tends to give nouns more points than verbs, the more so the more there is of it.
         yield Points("class", np.ones(len(passage)))
+        for scope, of_token in (("sentence", passage.sentence), ("text", passage.document)):
+            words = np.bincount(of_token[passage.places])[of_token[passage.token]]
+            yield Points(f"class in {scope}", 1 - words**-0.5)
 
         proper = gather(passage, _capitals, "proper").astype(float)
         capital = np.array([token.text[:1].isupper() for token in passage.tokens])

@@ -47,6 +47,8 @@ def train(documents: Sequence[Document], lexicon: Lexicon, *, afresh: bool = Fal
     kept = lessons[::4]
     partial = learn_tables([lesson for lesson in lessons if lesson not in kept])
     model = Model(arrays={**start.arrays, **partial}, notes=notes)
+    # The weights must suit a query or a title too, which has little context or none.
+    kept += [lesson.fragmented() for lesson in kept[::2]]
     profiles = {
         method.name: learn_weights(
             method.sources, [e.under(model) for e in kept], start.profiles.get(method.name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import TYPE_CHECKING
 from zlib import crc32
 
@@ -21,15 +22,25 @@ if TYPE_CHECKING:
     from pylex.text.tokens import Segment
 
 _SENTENCES = 250
+_FRAGMENTS = (1, 100, 3, 100, 8)
 
 
 class Example(Passage):
     """A passage of a labelled document. Its tags are the tagger's, as they are on raw text."""
 
     def __init__(
-        self, segments: list[Segment], document: Document, lexicon: Lexicon, model: Model
+        self,
+        segments: Sequence[Segment],
+        document: Document,
+        lexicon: Lexicon,
+        model: Model,
+        *,
+        apart: bool = False,
     ) -> None:
-        super().__init__(segments, lexicon, model, lambda token: token.content or bool(token.id))
+        """Find the candidates and their labels; if `apart`, each sentence is a text by itself."""
+        texts = range(len(segments)) if apart else None
+        super().__init__(segments, lexicon, model, lambda t: t.content or bool(t.id), texts)
+        self.apart = apart
         self.origin = document
         labels = [document.gold.get(token.id or "", ()) for token in self.tokens]
         pairs = zip(self.senses, self.token.tolist(), strict=True)
@@ -38,7 +49,16 @@ class Example(Passage):
 
     def under(self, model: Model, lexicon: Lexicon | None = None) -> Example:
         """Return the same passage with another model, and perhaps another lexicon."""
-        return Example(list(self.segments), self.origin, lexicon or self.lexicon, model)
+        return Example(self.segments, self.origin, lexicon or self.lexicon, model, apart=self.apart)
+
+    def fragmented(self) -> Example:
+        """Return the same words as many short texts, from single words to whole sentences."""
+        fragments = [
+            segment._replace(tokens=segment.tokens[start : start + length])
+            for segment, length in zip(self.segments, cycle(_FRAGMENTS))
+            for start in range(0, len(segment.tokens), length)
+        ]
+        return Example(fragments, self.origin, self.lexicon, self.model, apart=True)
 
     def prior(self) -> Floats:
         """Return each candidate's log-probability within its reading, by frequency alone."""
