@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
     from pylex.text.tokens import Segment, Token
 
 MOST_CHAINS = 1000
+
+# The remains of a contraction or possessive go with the stop words.
+_CLITIC = re.compile(r"n?['’][a-z]{1,2}")
 
 
 class Solved(NamedTuple):
@@ -54,7 +58,8 @@ class Engine:
         stop_words = self.tagger.lexicon.stop_words
 
         def off_the_list(token: Token) -> bool:
-            return token.text.lower() not in stop_words or token.id is not None
+            word = token.text.lower()
+            return not (word in stop_words or _CLITIC.fullmatch(word)) or token.id is not None
 
         def content(token: Token) -> bool:
             return token.content or token.id is not None

@@ -197,6 +197,11 @@ def test_an_acronym_does_not_capture_a_function_word(glossary):
     assert not marked(Reader(glossary), "Ask IT about [it].").content
 
 
+def test_accents_tell_words_apart_outside_english():
+    reader = Reader(open_lexicon({"ano": "extremo", "año": "doce meses"}, language="spanish"))
+    assert reader.read("Este año")[0].tokens[1].lemma == "año"
+
+
 def test_another_language_uses_its_own_stems_and_stop_words():
     words = {"banco": ["asiento"], "tarjeta de crédito": ["medio de pago"], "can": ["perro"]}
     reader = Reader(open_lexicon(words, language="spanish"))

@@ -14,7 +14,6 @@ from pylex.evaluation import statistics
 from pylex.files import StrPath, read_text
 from pylex.lexicons import Lexicon
 from pylex.lexicons.sense import Sense
-from pylex.lexicons.words import fold
 from pylex.text import Given
 
 GRAINS = ("sense", "supersense", "homograph")
@@ -154,7 +153,7 @@ class Scorer:
         yield from self.lexicon.senses(token.text)
 
     def _entry(self, lemma: str) -> tuple[Sense, ...]:
-        return tuple(sense for _, sense in self.lexicon.entry(fold(lemma)))
+        return tuple(sense for _, sense in self.lexicon.entry(self.lexicon.fold(lemma)))
 
 
 def read_clusters(path: StrPath) -> Clusters:

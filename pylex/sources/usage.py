@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pylex.cache import Arrays
-from pylex.lexicons import Lexicon, Sense, fold
+from pylex.lexicons import Lexicon, Sense
 from pylex.passage import VERB, Passage
 from pylex.progress import progress
 from pylex.sources import Finding, Points, Source
@@ -100,7 +100,7 @@ def _neighbours(lexicon: Lexicon, sense: Sense, lemmas: set[str]) -> dict[str, l
 
 @lru_cache(maxsize=1 << 16)
 def _lemmas(lexicon: Lexicon, word: str) -> tuple[str, ...]:
-    return tuple(lemma for lemma, _ in lexicon.roots(fold(word)))
+    return tuple(lemma for lemma, _ in lexicon.roots(lexicon.fold(word)))
 
 
 def _usage(lexicon: Lexicon) -> Arrays:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from math import log
 from zlib import crc32
 
-from pylex.lexicons import PARTS_OF_SPEECH, Lexicon, Sense, fold
+from pylex.lexicons import PARTS_OF_SPEECH, Lexicon, Sense
 from pylex.text import lists
 from pylex.text.perceptron import perceptron
 from pylex.text.tokens import Reading
@@ -108,7 +108,7 @@ class Forms:
 
     def _describe(self, spelling: str, lemma: str | None = None) -> Form:
         """Return the form of a spelling, with only the readings of `lemma` if it is known."""
-        key = fold(spelling) if spelling.strip("-_") else spelling
+        key = self.lexicon.fold(spelling) if spelling.strip("-_") else spelling
         senses = self._senses(key, lemma)
         every = [sense for group in senses.values() for sense in group]
         kind = self._kind(spelling, key, every)
@@ -124,7 +124,7 @@ class Forms:
     def _senses(self, key: str, lemma: str | None) -> _Senses:
         """Return the senses of each lemma and part of speech that a folded form could be."""
         entry, roots = self.lexicon.entry, self.lexicon.roots
-        if lemma and (known := entry(lemma := fold(lemma))):
+        if lemma and (known := entry(lemma := self.lexicon.fold(lemma))):
             found = tuple(dict.fromkeys((lemma, sense.pos) for _, sense in known))
         else:
             found = roots(_CONTRACTIONS.get(key, key) if self.english else key)

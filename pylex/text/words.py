@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from pylex.lexicons import fold
 from pylex.text import lists
 from pylex.text.forms import REMEMBERED, Form, Forms, Word
 
@@ -120,7 +119,9 @@ class Words:
         if outline[:3].lower() == "re-" and outline[3] != _INVISIBLE and outline[3] != "e":
             spellings.pop()  # To re-sign is not to resign.
         for word in map(spelling, spellings):
-            if self._forms.lexicon.roots(fold(word)) and any(map(str.isalpha, word)):
+            if self._forms.lexicon.roots(self._forms.lexicon.fold(word)) and any(
+                map(str.isalpha, word)
+            ):
                 return self._forms.get(word)
         return None
 
