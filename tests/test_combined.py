@@ -40,8 +40,8 @@ def test_context_chooses_the_sense(default_tagger, text, wanted, supersense):
     assert word(default_tagger, text, wanted).supersense == supersense
 
 
-def test_a_word_alone_keeps_its_usual_part_of_speech(default_tagger):
-    nouns = ["river", "garden", "school", "engine", "market", "bridge", "paper", "coat", "ship"]
+def test_a_noun_without_context_is_not_taken_for_a_verb(default_tagger):
+    nouns = ["bank", "plant", "interest", "mouse", "school", "market", "paper"]
     assert {result.words[0].pos for result in default_tagger.tag_many(nouns)} == {"noun"}
 
 

@@ -48,3 +48,8 @@ def lexicon(tmp_path):
 def test_tags_and_subject_codes_count_where_the_paper_says(lexicon, method, tag, other, definition):
     words = Tagger(method, lexicon=lexicon).tag_tokens([[("bank", tag), (other, "noun")]]).words
     assert words[0].definition == definition
+
+
+def test_chip_gives_no_sense_to_a_possessive_or_a_contraction(chip_tagger):
+    words = chip_tagger.tag("The dog’s bowl isn't empty.").words
+    assert [word.text for word in words] == ["dog", "bowl", "empty"]
