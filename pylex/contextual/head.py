@@ -35,7 +35,8 @@ class Head:
 
     def words(self, states: Vectors) -> Vectors:
         """Return the vectors of words, given the encoder's."""
-        return project(self.arrays, (states - self.arrays["mean"]) / self.arrays["spread"])[0]
+        standard = (states - self.arrays["mean"]) / self.arrays["spread"]
+        return project(self.arrays, np.asarray(standard, np.float32))[0]
 
     def concepts(self, lexicon: Lexicon, ids: Sequence[str]) -> Vectors:
         """Return the vectors of a lexicon's concepts."""

@@ -22,14 +22,15 @@ from pylex.progress import progress
 _WIDTH, _HIDDEN = 256, 768
 _EPOCHS, _BATCH = 8, 1024
 _LEAST_BATCHES = 16  # A new head needs enough steps even from a small corpus.
-_RATES = {"direct": 7e-4, "hidden": 7e-4, "output": 7e-4, "texts": 3e-3}
-_TRAIT_RATE = 0.02
+_RATES = {"direct": 5e-4, "hidden": 5e-4, "output": 5e-4, "texts": 2e-3}
+_TRAIT_RATE = 0.01
 _COMMON = 100  # A sense with more lessons than this is sampled, which favours the rare ones.
 _PRIOR = 0.3  # The frequency source supplies this much, so the head need not learn it.
 _OTHERS = 0.3  # The weight of also telling a word's concept from the rest of the batch's.
 # How often each input is hidden. A user's dictionary may have nothing but definitions.
-_NO_STATE, _NO_EXAMPLES, _NO_NEIGHBOURS, _NO_TRAITS = 0.25, 0.2, 0.14, 0.2
-_NO_TRAIT = 0.4  # Each trait is also hidden by itself, or they would learn SemCor by heart.
+_NO_EXAMPLES, _NO_NEIGHBOURS, _NO_TRAITS = 0.2, 0.14, 0.2
+# Single values are dropped too, or the head would learn SemCor by heart.
+_STATE_DROPOUT, _TEXT_DROPOUT, _TRAIT_DROPOUT = 0.3, 0.2, 0.5
 
 
 def learn_head(lessons: Lessons, lexicon: Lexicon, definer: Encoder, start: Arrays) -> Arrays:
@@ -107,7 +108,7 @@ class _Learner:
         right = lessons.right[candidates]
 
         states = (lessons.states[words] - arrays["mean"]) / arrays["spread"]
-        states *= (self._chance(states.shape) > _NO_STATE) / np.float32(1 - _NO_STATE)
+        states = self._dropout(states, _STATE_DROPOUT)
         queries, hidden = project(arrays, states)
         texts, has = self._inputs(concepts, quoted=concept[lessons.quoted[words][word]])
         keys = texts @ arrays["texts"] + has @ self.traits
@@ -153,8 +154,12 @@ class _Learner:
         near = self.neighbours[concepts] * (luck > _NO_NEIGHBOURS)[:, None]
         has = self.has[concepts]
         has.data *= np.repeat(luck > _NO_TRAITS, np.diff(has.indptr))
-        has.data *= (self._chance(has.nnz) > _NO_TRAIT) / np.float32(1 - _NO_TRAIT)
-        return np.hstack((own, near)), has
+        has.data = self._dropout(has.data, _TRAIT_DROPOUT)
+        return self._dropout(np.hstack((own, near)), _TEXT_DROPOUT), has
+
+    def _dropout(self, values: Vectors, rate: float) -> Vectors:
+        kept = self.random.integers(256, size=values.shape, dtype=np.uint8) >= round(256 * rate)
+        return np.asarray(values * kept / np.float32(1 - rate))
 
     def _chance(self, shape: int | tuple[int, ...]) -> Vectors:
         return self.random.random(shape, np.float32)

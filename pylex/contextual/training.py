@@ -64,7 +64,7 @@ def train(
     start = _shipped(_METHOD) if adapting else None
 
     def learn() -> cache.Arrays:
-        passages = chain(examples(standard, lexicon, combined), taught)
+        passages = chain(examples(standard, lexicon, combined), own if start else taught)
         parts = [lessons(reader, example) for example in passages]
         quoted = examples([] if start else list(quotations(lexicon)), lexicon, combined)
         parts += [lessons(reader, example, quoted=True) for example in quoted]
@@ -73,15 +73,17 @@ def train(
 
     inputs = [documents, lexicon.fingerprint, fingerprints, start and start.fingerprint]
     key = hashlib.sha256(json.dumps(inputs, default=sorted).encode()).hexdigest()[:16]
-    head = dict(sorted(cache.arrays(f"head-1-{key}", learn).items()))
+    head = dict(sorted(cache.arrays(f"head-2-{key}", learn).items()))
     notes = {
         "encoder": {"names": names, "fingerprints": fingerprints, "language": lexicon.language}
     }
 
+    if start:
+        # Weights from a small corpus would be far worse than the shipped ones.
+        return Model(start.profiles, head, notes)
     both = Model(arrays={**combined.arrays, **head}, notes={**combined.notes, **notes})
     kept = [example.under(both) for example in kept]
-    before = (start or combined).weights((_METHOD if start else _COMBINED).name, lexicon)
-    weights = learn_weights(_METHOD.sources, kept, before)
+    weights = learn_weights(_METHOD.sources, kept, combined.weights(_COMBINED.name, lexicon))
     untrained = _untrained(kept, combined) if standard and combined.knows(lexicon) else weights
     return Model({_METHOD.name: weights, f"{_METHOD.name}/untrained": untrained}, head, notes)
 
