@@ -117,6 +117,12 @@ def test_a_glossary_sense_loses_outside_it(default_tagger, text, wanted):
     assert word(layered, text, wanted).sense == word(default_tagger, text, wanted).sense
 
 
+def test_capitals_are_a_cue_for_a_glossarys_acronym():
+    tagger = pylex.Tagger(lexicon=["wordnet", {"REST": "a style of interface for web services"}])
+    assert word(tagger, "We chose REST in the end.", "REST").sense.headword == "REST"
+    assert word(tagger, "We chose the rest in the end.", "rest").sense.headword == "rest"
+
+
 def test_a_dictionarys_counts_outweigh_its_order():
     senses = [
         {"definition": "a rare thing", "frequency": 1},

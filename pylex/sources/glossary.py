@@ -91,8 +91,22 @@ def _strengths(passage: Passage, candidates: Ints, general: Lexicon) -> tuple[Fl
                 share *= 1 if context.sentence[other] == context.sentence[at] else _ELSEWHERE
                 found[words[other]] = max(found.get(words[other], 0), share * worth[other])
                 cues.append((candidate, context.places[other]))
-        strengths[number] = sum(found.values())
+        strengths[number] = sum(found.values()) + _ENOUGH * _capitals(passage, candidate, general)
     return strengths, Cues(*np.array(cues, int).reshape(-1, 2).T)
+
+
+def _capitals(passage: Passage, candidate: int, general: Lexicon) -> float:
+    """Return how far the text's capitals speak for an acronym such as REST, or against it."""
+    sense, place = passage.senses[candidate], passage.token[candidate]
+    written, headword = passage.tokens[place].text, sense.headword
+    if (
+        headword[1:] == headword[1:].lower()
+        or passage.segments[passage.sentence[place]].text.isupper()
+    ):
+        return 0
+    if not written.startswith(headword):
+        return -0.5
+    return 1.5 * all(other.headword != headword for _, other in general.entry(sense.lemma))
 
 
 def _relatedness(passage: Passage) -> Floats:
