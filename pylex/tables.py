@@ -78,6 +78,8 @@ def read_table(lines: Iterable[str], name: str, sought: Sought) -> Table:
         fitting = [s for s, cells in splits.items() if _is_header(cells, sought)]
         if fitting:
             separator = max(fitting, key=lambda s: len(splits[s]))
+            if len(sought) == 1:  # One name alone may well be the value of a cell.
+                _check_first(head, name, separator)
             rows = _rows(lines, name, separator, len(head), padded=f"{separator} " in line)
             return _table(name, splits[separator], rows)._replace(separator=separator)
     raise _no_header(name, sought, head)
@@ -95,6 +97,17 @@ def find_table(rows: Iterable[Row], name: str, sought: Sought) -> Table | None:
 def _is_header(cells: list[str], sought: Sought) -> bool:
     keys = set(map(column_key, cells))
     return all(keys.intersection(map(column_key, names)) for names in sought)
+
+
+def _check_first(head: list[str], name: str, separator: str) -> None:
+    """Raise PylexError if a line above the seeming header, the last one, is a whole row too."""
+    *above, header = (next(csv.reader([line], delimiter=separator)) for line in head)
+    for number, cells in enumerate(above, 1):
+        if len(cells) == len(header) > 1 and all(cell[:1].strip() for cell in cells):
+            raise PylexError(
+                f"{name}: either line {number} or line {len(head)} could be the header. "
+                "Name a column of the first, or delete the lines above the second."
+            )
 
 
 def _table(name: str, header: list[str], rows: Iterator[Row]) -> Table:

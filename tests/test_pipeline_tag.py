@@ -163,6 +163,12 @@ def test_csv_keeps_its_other_fields_and_its_rows_without_text(records):
     assert (second["words"], second["fields"]) == ([], {"id": "008", "id#3": "y"})
 
 
+def test_a_cell_that_says_text_is_not_taken_for_the_header(tag):
+    status, out, err = tag("-i", save("in.csv", "review,label\nA bank,text\nA river,image\n"))
+    assert (status != 0, out) == (True, "")
+    assert "either line 1 or line 2 could be the header" in err
+
+
 def test_a_column_makes_a_table_of_a_file_named_txt(records):
     save("in.txt", "id\tbody\r\nriver\tA loan.\r\n".encode("utf-16"))
     [record] = records("-i", "in.txt", "--column", "body")
