@@ -2,8 +2,9 @@
 
     python benchmarks/contextual.py [--tokens N] [--threads N] [--text FILE]
 
-Needs torch and transformers. Each row is a fresh process. Speed leaves out loading, and PyTorch
-reads the same windows of word pieces, in batches if that is quicker.
+Needs torch and transformers. Each row is a fresh process with the same threads, and speed leaves
+out loading. PyTorch reads the same windows of word pieces, already split and padded, through only
+the layers that pylex runs, in inference mode and at its best batch size.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import SENTENCE, corpus, measure, opening
+from timing import PYLEX, SENTENCE, corpus, measure, opening
 
 import pylex
 from pylex.evaluation.tables import table
@@ -41,7 +42,10 @@ def pytorch(text):
 
     reader, encoder = Reader(pylex.open_lexicon()), open_encoder(ENCODERS[0])
     segments = chain(*(reader.read(piece) for _, piece in passages(text)))
-    tokenizer, model = (auto.from_pretrained(ENCODERS[0]) for auto in (AutoTokenizer, AutoModel))
+    tokenizer = AutoTokenizer.from_pretrained(ENCODERS[0])
+    model = AutoModel.from_pretrained(
+        ENCODERS[0], num_hidden_layers=max(context.layers(encoder)), add_pooling_layer=False
+    )
     windows = [
         [tokenizer.cls_token_id, *chain(*window), tokenizer.sep_token_id]
         for window in context.windows([context.spell(encoder, segment) for segment in segments])
@@ -50,15 +54,17 @@ def pytorch(text):
 
     @torch.inference_mode()
     def seconds(windows, size):
+        batches = [
+            tokenizer.pad({"input_ids": windows[start : start + size]}, return_tensors="pt")
+            for start in range(0, len(windows), size)
+        ]
         began = time.perf_counter()
-        for start in range(0, len(windows), size):
-            model(
-                **tokenizer.pad({"input_ids": windows[start : start + size]}, return_tensors="pt")
-            )
+        for batch in batches:
+            model(**batch)
         return time.perf_counter() - began
 
     seconds(windows[:2], 1)
-    return seconds(windows, min((1, 8), key=lambda size: seconds(windows[-8:], size)))
+    return seconds(windows, min((1, 4, 16), key=lambda size: seconds(windows[-16:], size)))
 
 
 def main():
@@ -76,21 +82,25 @@ def main():
 
     with TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "text").write_text(opening(corpus(args.text), args.tokens), "utf-8")
+        whole = corpus(args.text)
+        text = opening(whole, args.tokens)
+        sequel = opening(whole[len(text) :], args.tokens)
         env = os.environ | {"OMP_NUM_THREADS": str(args.threads), "PYLEX_CACHE": f"{name}/cache"}
-        first = [sys.executable, "-m", "pylex", "tag", "--method", "contextual", SENTENCE]
+        first = [*PYLEX, "tag", "--method", "contextual", SENTENCE]
         # The other sources' tables are built first, so that the rest is the encoder's own cost.
-        measure([*first[:4], SENTENCE], env=env)
+        measure([*PYLEX, "tag", SENTENCE], env=env)
         starts = {"First sentence ever": measure(first, env=env), "Again": measure(first, env=env)}
 
-        def run(work):
+        def run(work, text):
+            (folder / "text").write_text(text, "utf-8")
             cost = measure([sys.executable, __file__, "--row", work, name], env=env)
             return float((folder / "seconds").read_text()), cost.megabytes
 
         runs = {
-            "Encoder alone, 32-bit PyTorch": run("pytorch"),
-            "Whole tagger, definitions not yet cached": run("tagging"),
-            "Whole tagger, definitions cached": run("tagging"),
+            "Encoder alone, 32-bit PyTorch": run("pytorch", text),
+            "Whole tagger, definitions not yet cached": run("tagging", text),
+            "Whole tagger, definitions cached": run("tagging", text),
+            "Whole tagger, going on to as much new text": run("tagging", sequel),
         }
     base = next(iter(runs.values()))[0]
     rows = [

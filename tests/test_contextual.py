@@ -25,6 +25,7 @@ from pylex.contextual.lessons import quotations
 from pylex.contextual.store import stored
 from pylex.corpora import Document
 from pylex.errors import PylexError
+from pylex.model import load_model
 from pylex.text import Given
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -152,6 +153,53 @@ def test_training_resumes_without_encoding_again(corpus, miniature, weights, tmp
     resumed.spell = context.spell
     training.train(corpus, miniature, encoder=SMALL).save(tmp_path / "again.npz")
     assert (tmp_path / "again.npz").read_bytes() == weights.read_bytes()
+
+
+@pytest.fixture
+def small_shipped(weights, monkeypatch):
+    """Let the tiny weights stand in for the shipped ones, whose encoder is a large download."""
+    shipped = training._shipped
+    model = load_model([weights])
+    monkeypatch.setattr(
+        training, "_shipped", lambda m: model if m.name == "contextual" else shipped(m)
+    )
+    return model
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("perch.1", "perch.2"), ("perch.2", "perch.1")])
+def test_adapting_moves_the_head_and_keeps_the_sources_weights(
+    small_shipped, weights, tmp_path, right, wrong
+):
+    def margin(path):
+        tagger = pylex.Tagger("contextual", lexicon=lexicon, weights=path)
+        [word] = tagger.tag("They saw a perch.").words
+        points = {
+            option.sense.id: sum(r.points for r in option.reasons if r.source == "encoder")
+            for option in (word, *word.alternatives)
+        }
+        return points[right] - points[wrong]
+
+    lexicon = pylex.open_lexicon({"perch": ["a bar for a bird", "a fish"]})
+    sentences = [[Given("We"), Given("saw"), Given("perch", "perch", id=id)] for id in "abcdefgh"]
+    document = Document("mine", sentences, dict.fromkeys("abcdefgh", frozenset([right])))
+    adapted = training.train([document], lexicon, encoder=SMALL)
+    adapted.save(tmp_path / "mine.npz")
+    assert adapted.profiles == small_shipped.profiles
+    assert margin(tmp_path / "mine.npz") > margin(weights)
+
+
+def test_only_the_same_encoders_and_language_adapt(small_shipped, miniature):
+    fingerprints = small_shipped.notes["encoder"]["fingerprints"]
+    spanish = pylex.open_lexicon({"banco": ["un asiento", "una empresa"]}, language="spanish")
+    assert training._adaptable(fingerprints, miniature) is small_shipped
+    assert training._adaptable(["other", fingerprints[1]], miniature) is None
+    assert training._adaptable(fingerprints, spanish) is None
+
+
+def test_a_word_with_one_sense_needs_no_vector(weights, monkeypatch):
+    tagger = pylex.Tagger("contextual", lexicon={"perch": ["a fish"]}, weights=weights)
+    monkeypatch.setattr(Encoder, "states", pytest.fail)
+    assert [word.sense.id for word in tagger.tag("They hooked a perch.").words] == ["perch.1"]
 
 
 def test_a_corpus_without_known_labels_is_refused(miniature):

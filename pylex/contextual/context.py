@@ -53,19 +53,23 @@ def windows(sentences: Sequence[Spelling]) -> Iterator[Spelling]:
         yield window
 
 
+def layers(encoder: Encoder) -> list[int]:
+    """Return the layers whose vectors stand for a word."""
+    # The top layers serve the guessing of masked words, and know less about senses.
+    return [max(encoder.depth * sixths // 6, 1) for sixths in (4, 5)]
+
+
 def vectors(encoder: Encoder, documents: Sequence[Sequence[Spelling]], places: Ints) -> Vectors:
     """Return the mean vector of the pieces of each token in `places`, which must ascend.
 
     Tokens are numbered on from document to document, but documents never share a window.
     """
-    # The top layers serve the guessing of masked words, and know less about senses.
-    layers = [max(encoder.depth * sixths // 6, 1) for sixths in (4, 5)]
     packed = [window for sentences in documents for window in windows(sentences)]
     firsts = np.cumsum([0, *map(len, packed)])
     wanted = np.split(places, np.searchsorted(places, firsts[1:-1]))
 
     def read(number: int) -> Vectors:
-        states = encoder.states(list(chain(*packed[number])), layers)
+        states = encoder.states(list(chain(*packed[number])), layers(encoder))
         edges = np.cumsum([0, *map(len, packed[number])])
         tokens = wanted[number] - firsts[number]
         return np.array([states[edges[token] : edges[token + 1]].mean(0) for token in tokens])

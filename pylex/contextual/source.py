@@ -42,9 +42,13 @@ class Encoder(Source):
                 f"The encoder's weights were trained on {trained.title()}, and the dictionary is "
                 f"in {language.title()}. Use the method 'combined', or train your own weights."
             )
-        words = _words(head, passage)
-        concepts = head.concepts(passage.lexicon, [sense.concept for sense in passage.senses])
-        scores = np.einsum("ij,ij->i", words[passage.word], concepts, dtype=float)
+        scores = np.zeros(len(passage))
+        # A word's only candidate is certain whatever its score, so it needs no vector.
+        rivals = np.flatnonzero(np.diff(passage.first)[passage.word] > 1)
+        if len(rivals):
+            words = _words(head, passage)[passage.word[rivals]]
+            concepts = head.concepts(passage.lexicon, [passage.senses[c].concept for c in rivals])
+            scores[rivals] = np.einsum("ij,ij->i", words, concepts, dtype=float)
         chances = passage.softmax(scores)
         readings = np.bincount(passage.reading, chances)[passage.reading]
         yield Points("sense", np.log(chances / readings))

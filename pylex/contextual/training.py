@@ -41,7 +41,7 @@ def train(
 ) -> Model:
     """Return a head learned from the documents, and weights that mix it with `combined`.
 
-    Without SemCor among the documents or another encoder, this adapts the shipped head.
+    Unless given SemCor, another encoder or another language, this adapts the shipped head.
     Raises PylexError if too few labels are senses of the lexicon, or an encoder is unusable.
     """
     combined = _shipped(_COMBINED)
@@ -60,8 +60,7 @@ def train(
     names = encoder_names(encoder, ENCODERS)
     reader, definer = map(open_encoder, names)
     fingerprints = [reader.fingerprint, definer.fingerprint]
-    adapting = not standard and _shipped(_METHOD).notes["encoder"]["fingerprints"] == fingerprints
-    start = _shipped(_METHOD) if adapting else None
+    start = None if standard else _adaptable(fingerprints, lexicon)
 
     def learn() -> cache.Arrays:
         passages = chain(examples(standard, lexicon, combined), own if start else taught)
@@ -86,6 +85,14 @@ def train(
     weights = learn_weights(_METHOD.sources, kept, combined.weights(_COMBINED.name, lexicon))
     untrained = _untrained(kept, combined) if standard and combined.knows(lexicon) else weights
     return Model({_METHOD.name: weights, f"{_METHOD.name}/untrained": untrained}, head, notes)
+
+
+def _adaptable(fingerprints: list[str], lexicon: Lexicon) -> Model | None:
+    """Return the shipped model, if it has these encoders and the lexicon's language."""
+    shipped = _shipped(_METHOD)
+    about = shipped.notes["encoder"]
+    suits = about["fingerprints"] == fingerprints and about["language"] == lexicon.language
+    return shipped if suits else None
 
 
 def _untrained(kept: Sequence[Example], combined: Model) -> Weights:
