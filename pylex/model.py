@@ -57,11 +57,15 @@ class Model:
         names = (*(f"{method}/{kind}" for kind in fitting), method)
         return next(self.profiles[name] for name in names if name in self.profiles)
 
-    def check(self, lexicon: Lexicon, name: StrPath) -> None:
-        """Raise PylexError, naming the file, unless these are weights that suit the lexicon."""
+    def check(self, method: str, lexicon: Lexicon, name: StrPath) -> None:
+        """Raise PylexError, naming the file, unless these weights suit the method and lexicon."""
         if not self.profiles:
             raise PylexError(f"{name} does not hold weights from `pylex train`.")
-        if not (self.knows(lexicon) or any("/untrained" in method for method in self.profiles)):
+        if method not in self.profiles:
+            raise PylexError(
+                f"{name} is for the method {next(iter(self.profiles))!r}, not {method!r}."
+            )
+        if not (self.knows(lexicon) or any("/untrained" in each for each in self.profiles)):
             raise PylexError(
                 f"{name} was trained with another dictionary than {lexicon.name}. "
                 "Tag with the dictionary that it was trained with, or train again."

@@ -67,9 +67,11 @@ def trained(
     method: Method, lexicon: Lexicon, weights: StrPath | None, encoder: StrPath | None
 ) -> tuple[Model, Weights]:
     """Return a method's model and weights. Raises PylexError if a user's do not fit."""
+    if encoder and "contextual.npz" not in method.trained:
+        raise PylexError(f"The method {method.name!r} takes no encoder. Use 'contextual'.")
     files: list[StrPath] = [LEXICON / name for name in method.trained]
     if weights:
-        load_model([weights]).check(lexicon, weights)
+        load_model([weights]).check(method.name, lexicon, weights)
         files.append(weights)
     return _trained(method.name, lexicon, tuple(map(_version, files)), str(encoder or ""))
 

@@ -21,10 +21,12 @@ from pylex import cache
 from pylex.constraints import Pin
 from pylex.contextual import context, training
 from pylex.contextual.encoder import Encoder, _session, open_encoder
+from pylex.contextual.head import Head
 from pylex.contextual.lessons import quotations
 from pylex.contextual.store import stored
 from pylex.corpora import Document
 from pylex.errors import PylexError
+from pylex.files import LEXICON
 from pylex.model import load_model
 from pylex.text import Given
 
@@ -314,6 +316,21 @@ def test_a_folder_serves_only_if_it_holds_the_same_encoder(
     save_file(tensors, folder / "model.safetensors")
     with pytest.raises(PylexError, match="is not the copy of"):
         pylex.Tagger("contextual", lexicon=miniature, weights=weights, encoder=folder)
+
+
+def test_the_shipped_vectors_are_the_shipped_heads_own():
+    arrays, definer = load_model([LEXICON / "contextual.npz"]).arrays, open_encoder(SMALL)
+    wordnet = pylex.open_lexicon()
+    ids = [sense.concept for word in ("crane", "aardwolf") for sense in wordnet.senses(word)]
+
+    def vectors(arrays):
+        return Head(arrays, definer, definer).concepts(wordnet, ids)
+
+    computed = vectors({name: a for name, a in arrays.items() if not name.startswith("ready.")})
+    error = np.linalg.norm(vectors(arrays) - computed, axis=1) / np.linalg.norm(computed, axis=1)
+    assert 0 < error[:-1].min() <= error.max() < 0.1
+    assert error[-1] == 0
+    assert (vectors({**arrays, "ready.head": np.array("another")}) == computed).all()
 
 
 def test_the_shipped_weights_refuse_another_encoder(miniature):

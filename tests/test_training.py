@@ -67,12 +67,17 @@ def test_training_never_overwrites_an_input(folder, capsys):
 def test_weights_for_another_dictionary_are_refused(folder):
     with pytest.raises(pylex.PylexError, match="another dictionary than wordnet"):
         pylex.Tagger(weights=folder / "weights.npz")
+    with pytest.raises(pylex.PylexError, match="for the method 'contextual'"):
+        pylex.Tagger(weights=LEXICON / "contextual.npz")
+    with pytest.raises(pylex.PylexError, match="takes no encoder"):
+        pylex.Tagger(encoder="any")
     with pytest.raises(pylex.PylexError, match="does not hold weights"):
         pylex.Tagger(weights=LEXICON / "neighbours.npz")
 
 
 def test_labels_from_another_dictionary_are_refused(folder, capsys):
-    assert train(folder, "wrong.npz", LEXICON / "glossary.csv") == 1
+    with pytest.warns(UserWarning, match="160 labels of .* are not senses"):
+        assert train(folder, "wrong.npz", LEXICON / "glossary.csv") == 1
     assert "Only 0 of the corpus's labels" in capsys.readouterr().err
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -16,6 +17,9 @@ PREFIX = "encoder."
 
 STEP = 0.01
 """The traits' vectors are stored as bytes that count steps of this size."""
+
+# Steps to a standard deviation in a ready vector, which then compresses to half a byte a number.
+_LEVELS = 4
 
 
 class Head:
@@ -32,6 +36,9 @@ class Head:
         for name in ("texts", "names", "traits"):
             digest.update(self.arrays[name].data)
         self._fingerprint = digest.hexdigest()
+        # A later file of weights may have replaced the head, and left these behind.
+        own = "ready.head" in arrays and arrays["ready.head"].item() == self._fingerprint
+        self._ready = arrays if own else None
 
     def words(self, states: Vectors) -> Vectors:
         """Return the vectors of words, given the encoder's."""
@@ -40,7 +47,32 @@ class Head:
 
     def concepts(self, lexicon: Lexicon, ids: Sequence[str]) -> Vectors:
         """Return the vectors of a lexicon's concepts."""
+        if self._ready is None or all(layer.name != "wordnet" for layer in lexicon.layers):
+            return self._computed(lexicon, ids)
+        names, wanted = self._ready["ready.names"], np.array(ids)
+        rows = names.searchsorted(wanted).clip(max=len(names) - 1)
+        vectors: Vectors = self._ready["ready.vectors"][rows] * self._ready["ready.steps"][rows]
+        if len(others := np.flatnonzero(names[rows] != wanted)):
+            vectors[others] = self._computed(lexicon, wanted[others].tolist())
+        return vectors
 
+    def ready(self, wordnet: Lexicon) -> Arrays:
+        """Return the vectors that most texts need, rounded for shipping with the head.
+
+        Encoding the definitions of a new text would otherwise take longer than the text itself.
+        """
+        entries = (list(senses) for _, senses in groupby(wordnet, lambda sense: sense.lemma))
+        names = sorted({s.concept for entry in entries for s in entry if entry[1:] or s.frequency})
+        vectors = self._computed(wordnet, names)
+        steps = vectors.std(1, keepdims=True) / _LEVELS
+        return {
+            "ready.head": np.array(self._fingerprint),
+            "ready.names": np.array(names),
+            "ready.vectors": np.rint(vectors / steps).astype(np.int8),
+            "ready.steps": steps,
+        }
+
+    def _computed(self, lexicon: Lexicon, ids: Sequence[str]) -> Vectors:
         def compute(missing: list[str]) -> Vectors:
             described = [describe(lexicon, id) for id in missing]
             own = embed(self.definer, [concept.illustrated for concept in described])

@@ -80,6 +80,8 @@ def train(
     if start:
         # Weights from a small corpus would be far worse than the shipped ones.
         return Model(start.profiles, head, notes)
+    if standard and lexicon.name == "wordnet":
+        head |= Head(head, reader, definer).ready(lexicon)
     both = Model(arrays={**combined.arrays, **head}, notes={**combined.notes, **notes})
     kept = [example.under(both) for example in kept]
     weights = learn_weights(_METHOD.sources, kept, combined.weights(_COMBINED.name, lexicon))
