@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pylex
-from pylex import corpora
+from pylex import corpora, training
 from pylex.cli import main
 from pylex.files import LEXICON
 from pylex.model import FORMAT, Model, load_model
@@ -76,9 +76,15 @@ def test_weights_for_another_dictionary_are_refused(folder):
 
 
 def test_labels_from_another_dictionary_are_refused(folder, capsys):
-    with pytest.warns(UserWarning, match="160 labels of .* are not senses"):
-        assert train(folder, "wrong.npz", LEXICON / "glossary.csv") == 1
+    assert train(folder, "wrong.npz", LEXICON / "glossary.csv") == 1
     assert "Only 0 of the corpus's labels" in capsys.readouterr().err
+
+
+def test_labels_that_teach_nothing_are_reported(folder):
+    [document] = corpora.read_corpus(folder / "data.xml", folder / "gold.txt")
+    document.gold["t7"] = frozenset(["blick/z"])
+    with pytest.warns(UserWarning, match="1 in all, the first on t7"):
+        training.train([document], pylex.open_lexicon(folder / "words.csv"))
 
 
 def test_a_documents_own_labels_are_taken_out_of_the_counts():

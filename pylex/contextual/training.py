@@ -22,7 +22,7 @@ from pylex.files import LEXICON
 from pylex.methods import METHODS, Method
 from pylex.model import Model, load_model
 from pylex.training import as_if_unknown
-from pylex.training.examples import Example, examples, from_semcor
+from pylex.training.examples import Example, examples, from_semcor, warn_of_unused_labels
 from pylex.training.weights import learn_weights
 
 if TYPE_CHECKING:
@@ -56,6 +56,7 @@ def train(
             f"Too few of the corpus's labels are senses of their words in {lexicon.name}. "
             "Check the lexicon, and the ids with `pylex senses`."
         )
+    warn_of_unused_labels(documents, own)
 
     names = encoder_names(encoder, ENCODERS)
     reader, definer = map(open_encoder, names)

@@ -16,7 +16,7 @@ from pylex.lexicons import Lexicon, open_lexicon
 from pylex.lexicons.writers import export
 from pylex.methods import METHODS
 from pylex.model import Model, load_model
-from pylex.training.examples import Example, examples, from_semcor
+from pylex.training.examples import Example, examples, from_semcor, warn_of_unused_labels
 from pylex.training.tables import learn_tables
 from pylex.training.weights import learn_weights
 from pylex.training.words import word_vectors
@@ -72,6 +72,7 @@ def _lessons(documents: Sequence[Document], lexicon: Lexicon, model: Model) -> l
             f"and training needs {_LEAST_LABELS} in several sentences. "
             "Check the lexicon, and the ids with `pylex senses`."
         )
+    warn_of_unused_labels(documents, lessons)
     return lessons
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle
@@ -118,6 +119,18 @@ def _withheld(passage: Example) -> tuple[Floats, Floats, Floats]:
 def from_semcor(document: Document) -> bool:
     """Say whether a document is one of SemCor's."""
     return document.id.startswith("semcor.")
+
+
+def warn_of_unused_labels(documents: Sequence[Document], lessons: Sequence[Example]) -> None:
+    """Warn if some of a user's labels are not among their words' candidates."""
+    used = {lesson.tokens[place].id for lesson in lessons for place in lesson.token[lesson.right]}
+    labelled = (id for document in documents if not from_semcor(document) for id in document.gold)
+    if unused := [id for id in labelled if id not in used]:
+        warnings.warn(
+            f"Training leaves out the labels that are not senses of their words: "
+            f"{len(unused):,} in all, the first on {unused[0]}.",
+            stacklevel=2,
+        )
 
 
 def each(examples: Sequence[Example], label: str) -> Iterator[Example]:
