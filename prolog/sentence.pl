@@ -18,15 +18,20 @@ counts all the words given, and Senses are as word_senses/2 gives them.
 %!  words_slots(+Words, -Slots) is det.
 %
 %   Words is a list of words, or text. Stop words and unknown words get no
-%   slot, and an unknown word gets a warning.
+%   slot, and one warning names the unknown words.
 
 words_slots(Given, Slots) :-
     given_words(Given, Words),
     findall(slot(Place, Word, Senses),
             ( nth1(Place, Words, Word),
               downcase_atom(Word, Lower), \+ stop_word(Lower),
-              known_senses(Word, Senses)
-            ), Slots).
+              word_senses(Word, Senses)
+            ), Found),
+    exclude(unknown, Found, Slots),
+    findall(Word, member(slot(_, Word, []), Found), Unknown),
+    (   Unknown == [] -> true ; print_message(warning, pylex(unknown_words(Unknown))) ).
+
+unknown(slot(_, _, [])).
 
 given_words(Given, Words) :-
     (   ( atom(Given) ; string(Given) )
@@ -61,10 +66,6 @@ known_spelling(Phrase, Word) :-
 bare(Text, Bare) :-
     split_string(Text, "", ".,;:!?()[]\"'\u2018\u2019\u201C\u201D\u00AB\u00BB\u00BF\u00A1", [Word]),
     (   member(Ending, ["'s", "\u2019s"]), string_concat(Bare, Ending, Word) -> true ; Bare = Word ).
-
-known_senses(Word, Senses) :-
-    word_senses(Word, Senses),
-    (   Senses == [] -> print_message(warning, pylex(unknown_word(Word))), fail ; true ).
 
 %!  slots_chain(+Slots, +Numbers, -Chain) is semidet.
 %
@@ -178,8 +179,8 @@ clash(one_subject, Sense1, Sense2) :-
 
 :- multifile prolog:message//1, prolog:error_message//1.
 
-prolog:message(pylex(unknown_word(Word))) -->
-    [ '~q is not in the lexicon, and is left out.'-[Word] ].
+prolog:message(pylex(unknown_words(Words))) -->
+    [ 'Not in the lexicon, and left out: ~q'-[Words] ].
 
 prolog:error_message(pylex(no_occurrence(Word))) -->
     [ 'A constraint names ~q, but no such word takes part.'-[Word] ].

@@ -51,6 +51,13 @@ test(a_built_in_name_is_only_looked_up, Senses == [[write, pen]]) :- senses(writ
 
 test(an_unknown_word_has_no_senses, fail) :- senses(nl, _).
 
+test(unknown_words_share_one_warning, Warnings-Chain == [[zork, frob]]-[bank-1]) :-
+    setup_call_cleanup(
+        asserta((user:message_hook(pylex(unknown_words(Words)), _, _) :- recordz(unknown, Words)), Hook),
+        disambiguate([zork, bank, frob], Chain, _),
+        erase(Hook)),
+    findall(Words, recorded(unknown, Words), Warnings).
+
 test(an_inflected_word, Senses == [[scale, sound], [scale, fish, skin]]) :- senses('Scales', Senses).
 
 test(the_model_takes_more_constraints, Bank-Score == 8-8) :-
