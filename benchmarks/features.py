@@ -83,7 +83,7 @@ def settings() -> Iterator[Feature]:
         ("One subject", "OneSubject()", "--one-subject", "one_subject"),
     ):
         # swipl refuses a constraint on a word that the sentence lacks.
-        goal = f"string_concat('bank ', Line, Text), disambiguate(Text, [{term}], _, _)"
+        goal = f"string_concat('bank; ', Line, Text), disambiguate(Text, [{term}], _, _)"
         yield tagging(name, f"constraints=[pylex.{rule}]", option, goal)
     yield tagging(
         "A glossary over WordNet",
