@@ -179,3 +179,15 @@ def test_missing_words_make_a_glossary_that_may_be_partly_filled(tmp_path):
         assert [sense.id for sense in open_lexicon(glossary)] == ["kubelet.1"]
     assert main(command) == 1
     assert "an agent" in glossary.read_text()
+
+
+@pytest.mark.parametrize("command", [["export"], ["tag", "bank"]])
+@pytest.mark.parametrize("name", ["terms.csv", "~/terms.csv"])
+def test_the_dictionary_being_read_is_not_overwritten(tmp_path, monkeypatch, capsys, command, name):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    path, text = tmp_path / "terms.csv", "word,definition,note\nbank,a slope,mine\n"
+    path.write_text(text)
+    assert main([*command, f"--lexicon={name}", "-o", "terms.csv"]) == 1
+    assert "would overwrite" in capsys.readouterr().err
+    assert path.read_text() == text

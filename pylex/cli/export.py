@@ -7,10 +7,8 @@ examples:
 """
 
 import argparse
-from pathlib import Path
 
 from pylex.cli import options
-from pylex.errors import PylexError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,13 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Write the lexicon."""
+    from pylex.cli.output import protect
     from pylex.lexicons.writers import export
 
     output = None if args.output == "-" else args.output
-    if output and Path(output).exists():
-        for source in map(Path, args.lexicon or ()):
-            # It may have columns and comments that the lexicon does not keep.
-            if source.exists() and source.samefile(output):
-                raise PylexError(f"{output} is the dictionary being read. Write another file.")
+    protect(args)  # A dictionary may have columns and comments that the lexicon does not keep.
     export(options.lexicon_from(args), output, format=args.format, columns=args.columns)
     return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from typing import TYPE_CHECKING
 
 import pylex
@@ -17,6 +18,7 @@ def add_lexicon_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--lexicon",
         action="append",
+        type=os.path.expanduser,  # The shell leaves the ~ of --lexicon=~/terms.csv.
         metavar="FILE",
         help="a dictionary file, or 'wordnet' (the default); repeat to layer them, lowest first",
     )

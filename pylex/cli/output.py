@@ -65,9 +65,9 @@ def write(
     return failures.status(written=True)
 
 
-def protect(args: argparse.Namespace, inputs: list[Input]) -> None:
+def protect(args: argparse.Namespace, inputs: Iterable[Input] = ()) -> None:
     """Raise PylexError if the output is a file that this run reads."""
-    settings = [path for path in (*(args.lexicon or ()), args.weights, args.encoder) if path]
+    settings = filter(None, [*(args.lexicon or ()), *map(vars(args).get, ("weights", "encoder"))])
     target = status(args.output if args.output not in _STDOUT else 1)
     for one in chain(inputs, *map(find_inputs, settings)):
         if one.is_file(target):
