@@ -191,3 +191,11 @@ def test_the_dictionary_being_read_is_not_overwritten(tmp_path, monkeypatch, cap
     assert main([*command, f"--lexicon={name}", "-o", "terms.csv"]) == 1
     assert "would overwrite" in capsys.readouterr().err
     assert path.read_text() == text
+
+
+@pytest.mark.parametrize(("last", "status"), [('{"text": "etcd"}', 3), ("", 1)])
+def test_missing_words_count_a_flood_of_errors(tmp_path, capsys, last, status):
+    (tmp_path / "corpus.jsonl").write_text("x\n" * 100 + last)
+    assert main(["missing", str(tmp_path / "corpus.jsonl")]) == status
+    out, err = capsys.readouterr()
+    assert (bool(out), len(err.splitlines())) == (bool(last), 21)

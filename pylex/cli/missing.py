@@ -8,20 +8,15 @@ examples:
 Rows whose definition is still blank are left out when the glossary is read.
 """
 
-from __future__ import annotations
-
 import argparse
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from pylex.cli import options, report
+from pylex.cli import options
 from pylex.cli.tag import KINDS
 from pylex.errors import PylexError
 
-if TYPE_CHECKING:
-    from pylex.formats.pieces import Piece
+_FORMATS = ("csv", "tsv", "xlsx")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--input-format", choices=KINDS, metavar="KIND", help="as for 'pylex tag'")
     add("--column", metavar="NAME", help="the CSV column or JSON field to read (default: text)")
     add("-o", "--output", metavar="FILE", help="a new file to write (default: standard output)")
-    add("--format", choices=("csv", "tsv", "xlsx"), help="(default: the file's ending, or csv)")
+    add("--format", choices=_FORMATS, help="(default: the file's ending, or csv)")
     add("--top", type=int, default=1000, metavar="N", help="list at most N words (default: 1000)")
     add("--min-count", type=int, default=1, metavar="N", help="skip words seen under N times")
     options.add_lexicon_arguments(parser)
@@ -40,23 +35,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Write the glossary. The status is 3 if some input was reported and the rest read."""
+    from pylex.cli.output import Failures
+    from pylex.formats import inputs, readers
     from pylex.lexicons.missing import COLUMNS, missing_words
     from pylex.lexicons.writers import format_of, write_table
     from pylex.progress import progress
     from pylex.text import Reader
 
     output = None if args.output == "-" else args.output
-    format = format_of(output, args.format, ("csv", "tsv", "xlsx"))
+    format = format_of(output, args.format, _FORMATS)
     if args.top < 1:
         raise PylexError("--top must be 1 or more.")
     if output and Path(output).is_file() and Path(output).stat().st_size:
         raise PylexError(f"{output} exists, and may have been filled in. Name a new file.")
     lexicon = options.lexicon_from(args)
     reader = Reader(lexicon)
-    faults: list[PylexError] = []
+    failures = Failures()
+    pieces = failures.sift(
+        piece
+        for path in [*args.files, *args.input] or [inputs.STDIN]
+        for one in inputs.find_inputs(path)
+        for piece in readers.read(one.chunks(), one.name, args.input_format, args.column)
+    )
     sentences = (
         sentence
-        for piece in progress(_pieces(args, faults), "Reading passages")
+        for piece in progress(pieces, "Reading passages")
         for sentence in (
             reader.read(piece.content)
             if isinstance(piece.content, str)
@@ -64,20 +67,6 @@ def run(args: argparse.Namespace) -> int:
         )
     )
     rows = list(islice(missing_words(lexicon, sentences, least=args.min_count), args.top))
-    if faults and not rows:
-        return 1
-    write_table(output, format, COLUMNS, rows)
-    return 3 if faults else 0
-
-
-def _pieces(args: argparse.Namespace, faults: list[PylexError]) -> Iterator[Piece]:
-    from pylex.formats import inputs, readers
-
-    for path in [*args.files, *args.input] or [inputs.STDIN]:
-        for one in inputs.find_inputs(path):
-            for piece in readers.read(one.chunks(), one.name, args.input_format, args.column):
-                if isinstance(piece, PylexError):
-                    report(piece)
-                    faults.append(piece)
-                else:
-                    yield piece
+    if rows or not failures.count:
+        write_table(output, format, COLUMNS, rows)
+    return failures.status(written=bool(rows))
