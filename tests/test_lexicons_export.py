@@ -199,3 +199,14 @@ def test_missing_words_count_a_flood_of_errors(tmp_path, capsys, last, status):
     assert main(["missing", str(tmp_path / "corpus.jsonl")]) == status
     out, err = capsys.readouterr()
     assert (bool(out), len(err.splitlines())) == (bool(last), 21)
+
+
+def test_senses_are_aligned_and_obey_no_escape(tmp_path, capsys):
+    path = tmp_path / "terms.csv"
+    path.write_text("word,id,definition,examples\nbank,a,a \x1b slope,so steep\nbank,bb,a firm,\n")
+    assert main(["senses", "bank", "--examples", "--lexicon", str(path)]) == 0
+    assert capsys.readouterr().out.splitlines() == [
+        "a   bank  a \ufffd slope",
+        '          "so steep"',
+        "bb  bank  a firm",
+    ]

@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the senses."""
+    from pylex.formats.table import align
     from pylex.lexicons.fields import part_of_speech
 
     try:
@@ -38,14 +39,11 @@ def run(args: argparse.Namespace) -> int:
         for sense in senses:
             print(json.dumps(sense._asdict(), ensure_ascii=False))
         return 0
-    rows = [(sense.id, sense.headword, sense.pos or "") for sense in senses]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for sense, row in zip(senses, rows, strict=True):
-        start = "".join(
-            f"{cell:{width}}  " for cell, width in zip(row, widths, strict=True) if width
-        )
+    rows = []
+    for sense in senses:
         domains = f"[{', '.join(sense.domains)}] " if sense.domains else ""
-        print(f"{start}{domains}{sense.definition}")
-        for example in sense.examples if args.examples else ():
-            print(f'{"":{len(start)}}"{example}"')
+        rows.append((sense.id, sense.headword, sense.pos or "", domains + sense.definition))
+        if args.examples:
+            rows += [("", "", "", f'"{example}"') for example in sense.examples]
+    print("\n".join(align(rows, "<<<<", indent=0)))
     return 0
