@@ -33,10 +33,13 @@ class Table(NamedTuple):
     rows: Iterator[Row]
     separator: str = ""
 
-    def column(self, names: Iterable[str]) -> int | None:
-        """Return the position of the first of these names that the header has, in any spelling."""
-        keys = [column_key(cell) for cell in self.header]
-        return next((keys.index(key) for key in map(column_key, names) if key in keys), None)
+    def column(self, name: str) -> int | None:
+        """Return the position of the column with just this name, or else any spelling of it."""
+        if name in self.header:
+            return self.header.index(name)
+        return next(
+            (n for n, h in enumerate(self.header) if column_key(h) == column_key(name)), None
+        )
 
     def cells(self, row: Row) -> list[str]:
         """Return a cell for each column. Raises PylexError if the row has text beyond them."""

@@ -163,6 +163,11 @@ def test_csv_keeps_its_other_fields_and_its_rows_without_text(records):
     assert (second["words"], second["fields"]) == ([], {"id": "008", "id#3": "y"})
 
 
+def test_a_column_with_the_very_name_comes_before_a_like_one(records):
+    [record] = records("-i", save("in.csv", "Q1.1,Q11\nriver,loan\n"), "--column", "Q11")
+    assert (senses([record]), record["fields"]) == (["loan.1"], {"Q1.1": "river"})
+
+
 def test_a_cell_that_says_text_is_not_taken_for_the_header(tag):
     status, out, err = tag("-i", save("in.csv", "review,label\nA bank,text\nA river,image\n"))
     assert (status != 0, out) == (True, "")

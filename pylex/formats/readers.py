@@ -124,7 +124,7 @@ def _csv(lines: Iterable[str], name: str, column: str) -> Pieces:
     names: dict[str, None] = {}
     for number, heading in enumerate(table.header, 1):
         names[heading if heading and heading not in names else f"{heading}#{number}"] = None
-    key = list(names)[table.column([column]) or 0]
+    key = list(names)[table.column(column) or 0]
     for row in table.rows:
         try:
             fields = dict(zip(names, table.cells(row), strict=True))

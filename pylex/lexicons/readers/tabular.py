@@ -47,7 +47,7 @@ def _read(table: Table, unit: str, draft: Draft) -> None:
         fields.positions(header)
     except ValueError as error:
         raise draft.fault(f"the header above {unit} {next(table.rows, [2])[0]}", error) from error
-    worksheet = table.column([WORKSHEET]) is not None
+    worksheet = table.column(WORKSHEET) is not None
     blank = []
     for row in table.rows:
         place = f"{unit} {row.line}"
