@@ -28,6 +28,15 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_WESTERN = re.compile(rb"[\xc2\xc3][\xa1-\xbf]|\xe2\x80|\xef\xbb\xbf|[\xc0-\xff]{4}")
 
 
+def suffix(name: str) -> str:
+    """Return the ending that says what a file holds.
+
+    >>> suffix("corpus/News.JSONL.gz")
+    '.jsonl'
+    """
+    return Path(name.lower().removesuffix(".gz")).suffix
+
+
 def decode(data: bytes, name: StrPath) -> str:
     """Return the text that UTF-8, UTF-16 or Windows-1252 bytes hold, line ends untouched.
 

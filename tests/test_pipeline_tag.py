@@ -402,3 +402,12 @@ def test_a_mistake_gets_one_message(tag, arguments, cause):
     status, out, err = tag(*arguments)
     assert (status, out, len(err.splitlines())) == (1, "", 1)
     assert cause in err
+
+
+def test_choosing_follows_the_outputs_name_as_tagging_does(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    command = ["choose", "-i", save("heard.jsonl", '["A", "bank"]'), "-o"]
+    assert main([*command, "out.json"]) == 0
+    assert json.loads(Path("out.json").read_bytes())["text"] == "A bank"
+    assert main([*command, "out.csv"]) == 1
+    assert "There is no .csv output" in capsys.readouterr().err

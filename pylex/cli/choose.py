@@ -25,6 +25,8 @@ from pylex.errors import PylexError
 if TYPE_CHECKING:
     from pylex.formats.inputs import Input
 
+_FORMATS = ("table", "jsonl")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the options of `pylex choose`."""
@@ -35,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-f",
         "--format",
-        choices=("table", "jsonl"),
+        choices=_FORMATS,
         help="(default: jsonl if the output is so named, or else table)",
     )
     parser.add_argument(
@@ -51,25 +53,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Read the candidates and write the choices."""
-    from pylex.cli.output import protect, write
+    from pylex.cli.output import format_from, protect, write
     from pylex.formats.inputs import Input
 
     if args.input == "-" and sys.stdin and sys.stdin.isatty():
         raise PylexError("There is nothing to choose from. Give -i FILE; see pylex choose --help.")
     source = Input(args.input)
     protect(args, [source])
-    return write(_chosen(source, args), args.output)
+    return write(_chosen(source, format_from(args, _FORMATS), args), args.output)
 
 
-def _chosen(source: Input, args: argparse.Namespace) -> Iterator[str | PylexError]:
+def _chosen(source: Input, format: str, args: argparse.Namespace) -> Iterator[str | PylexError]:
     from pylex.formats.inputs import lines
-    from pylex.formats.readers import suffix
     from pylex.lattice import formats
 
     tagger, rules = options.tagger_from(args, args.method), constraints.from_arguments(args)
     # A constraint that fails on no text at all is no line's fault, and ends the run.
     tagger.tag_passage([], constraints=[rule for rule in rules if not rule.spans_document])
-    named = "jsonl" if suffix(args.output or "") in (".jsonl", ".ndjson") else "table"
     for number, line in enumerate(lines(source.chunks(), source.name), 1):
         if not (line := line.strip("\ufeff \t\r\n")):
             continue
@@ -81,7 +81,7 @@ def _chosen(source: Input, args: argparse.Namespace) -> Iterator[str | PylexErro
         except PylexError as error:
             yield PylexError(f"{source.name}, line {number}: {error}")
             continue
-        if (args.format or named) == "jsonl":
+        if format == "jsonl":
             yield formats.jsonl(transcript, fields, explain=args.explain) + "\n"
         else:
             yield formats.table(transcript, explain=args.explain) + "\n"

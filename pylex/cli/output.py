@@ -4,14 +4,15 @@ import argparse
 import gzip
 import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from typing import TextIO, TypeVar
 
 from pylex.cli import report
+from pylex.cli.tag import FORMATS
 from pylex.errors import PylexError
-from pylex.files import replacing
+from pylex.files import replacing, suffix
 from pylex.formats.inputs import Input, find_inputs, status
 
 T = TypeVar("T")
@@ -19,6 +20,9 @@ T = TypeVar("T")
 _INCOMPLETE = 3
 _MESSAGES = 20
 _STDOUT = (None, "-", "/dev/stdout")
+# The format that each ending promises, whether or not a command can write it.
+_PROMISED = {f".{name}": name for name in (*FORMATS, "tsv", "xls", "xlsx", "xml", "parquet")}
+_PROMISED |= {".json": "jsonl", ".ndjson": "jsonl", ".htm": "html"}
 
 
 class Failures:
@@ -63,6 +67,18 @@ def write(
             output.write(text)
             output.flush()
     return failures.status(written=True)
+
+
+def format_from(args: argparse.Namespace, formats: Sequence[str]) -> str:
+    """Return the format that --format or the output's name asks for, if it is one of these."""
+    ending = suffix(args.output or "")
+    format: str = args.format or _PROMISED.get(ending, "table")
+    if format not in formats:
+        raise PylexError(
+            f"There is no {ending} output. Choose from {', '.join(formats)}, "
+            "by the file's ending or with --format."
+        )
+    return format
 
 
 def protect(args: argparse.Namespace, inputs: Iterable[Input] = ()) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from pylex.cli import constraints, options
-from pylex.cli.output import Failures, peek, protect, write
+from pylex.cli.output import Failures, format_from, peek, protect, write
 from pylex.cli.tag import FORMATS
 from pylex.constraints import Constraint
 from pylex.errors import PylexError
@@ -24,9 +24,6 @@ from pylex.tagger import Tagger
 from pylex.text.tokens import Segment
 
 _ARGUMENT = "<text>"
-_SUFFIXES = {f".{name}": name for name in FORMATS}
-_SUFFIXES |= {".json": "jsonl", ".ndjson": "jsonl", ".htm": "html"}
-_UNWRITTEN = (".tsv", ".xls", ".xlsx", ".xml", ".parquet")
 # Small documents travel together; even an empty one costs about as much as a sentence.
 _BATCH, _OVERHEAD = 20_000, 100
 
@@ -100,10 +97,7 @@ def tag(args: argparse.Namespace) -> int:
 
 
 def _format(args: argparse.Namespace) -> str:
-    suffix = readers.suffix(args.output or "")
-    if not args.format and suffix in _UNWRITTEN:
-        raise PylexError(f"There is no {suffix} output. Name it .csv or .jsonl, or give --format.")
-    format: str = args.format or _SUFFIXES.get(suffix, "table")
+    format = format_from(args, FORMATS)
     if format in ("conllu", "key") and args.explain:
         raise PylexError(f"Format {format} has no room for --explain. Use table, jsonl or html.")
     if format in ("conllu", "key", "csv") and args.chains > 1:

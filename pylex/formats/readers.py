@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice, repeat
-from pathlib import PurePath
 from typing import Any
 
 from pylex.errors import PylexError
+from pylex.files import suffix
 from pylex.formats import conllu
 from pylex.formats.inputs import lines
 from pylex.formats.pieces import Content, Piece, placed
@@ -28,15 +28,6 @@ _OPENINGS = {
     "conllu": re.compile(r"\s*(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}"),
 }
 _TAGGED = re.compile(r"(.+)[/_]([^/_]+)")
-
-
-def suffix(name: str) -> str:
-    """Return the ending that says what a file holds.
-
-    >>> suffix("corpus/News.JSONL.gz")
-    '.jsonl'
-    """
-    return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
 def read(chunks: Iterable[str], name: str, kind: str | None, column: str | None) -> Pieces:
