@@ -2,15 +2,19 @@
 
 import codecs
 import errno
+import gzip
+import io
 import math
 import os
 import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import TextIO
 
 from pylex.errors import PylexError
 
@@ -22,6 +26,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "prolog").is_dir() else _PACKAGE.parent
 PROLOG = _ROOT / "prolog"
 LEXICON = _ROOT / "lexicon"
 
+STDOUT = (None, "-", "/dev/stdout")
 MAX_BYTES = 1 << 30
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Nearly any bytes pass for Windows-1252: these are UTF-8's accents and quotes, or another alphabet.
@@ -97,6 +102,19 @@ def read_text(path: StrPath) -> str:
             return decode(file.read(), path)
     except OSError as error:
         raise PylexError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def writing(path: StrPath | None, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Yield standard output, or a file that appears as in `replacing`, gzipped if named .gz."""
+    if path is None or path in STDOUT:
+        yield sys.stdout
+        return
+    with replacing(path) as partial:
+        packed = Path(path).suffix.lower() == ".gz"
+        file = gzip.GzipFile(partial, "wb", 6, mtime=0) if packed else partial.open("wb")
+        with io.TextIOWrapper(file, encoding, "backslashreplace", newline="") as text:
+            yield text
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Exports, the Prolog prompt on an export, and the commands that list words and senses."""
 
 import csv
+import gzip
 import random
 import subprocess
 
@@ -210,3 +211,10 @@ def test_senses_are_aligned_and_obey_no_escape(tmp_path, capsys):
         '          "so steep"',
         "bb  bank  a firm",
     ]
+
+
+def test_an_export_named_gz_is_gzipped(tmp_path, miniature):
+    plain, packed = tmp_path / "words.csv", tmp_path / "words.csv.gz"
+    export(miniature, plain)
+    export(miniature, packed, format="csv")
+    assert gzip.decompress(packed.read_bytes()) == plain.read_bytes()

@@ -33,7 +33,6 @@ def run(args: argparse.Namespace) -> int:
     from pylex.cli.output import protect
     from pylex.lexicons.writers import export
 
-    output = None if args.output == "-" else args.output
     protect(args)  # A dictionary may have columns and comments that the lexicon does not keep.
-    export(options.lexicon_from(args), output, format=args.format, columns=args.columns)
+    export(options.lexicon_from(args), args.output, format=args.format, columns=args.columns)
     return 0

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     from pylex.progress import progress
     from pylex.text import Reader
 
-    output = None if args.output == "-" else args.output
+    output = args.output
     format = format_of(output, args.format, _FORMATS)
     if args.top < 1:
         raise PylexError("--top must be 1 or more.")

@@ -1,25 +1,20 @@
 """How a command writes a stream of results, some of which may be errors."""
 
 import argparse
-import gzip
-import io
-import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain
-from typing import TextIO, TypeVar
+from typing import TypeVar
 
 from pylex.cli import report
 from pylex.cli.tag import FORMATS
 from pylex.errors import PylexError
-from pylex.files import replacing, suffix
+from pylex.files import STDOUT, suffix, writing
 from pylex.formats.inputs import Input, find_inputs, status
 
 T = TypeVar("T")
 
 _INCOMPLETE = 3
 _MESSAGES = 20
-_STDOUT = (None, "-", "/dev/stdout")
 # The format that each ending promises, whether or not a command can write it.
 _PROMISED = {f".{name}": name for name in (*FORMATS, "tsv", "xls", "xlsx", "xml", "parquet")}
 _PROMISED |= {".json": "jsonl", ".ndjson": "jsonl", ".htm": "html"}
@@ -62,7 +57,7 @@ def write(
     first, texts = peek(filter(None, failures.sift(results)))
     if first is None and (failures.count or not path):
         return failures.status(written=False)
-    with _opened(path) as output:
+    with writing(path) as output:
         for text in chain([head], texts, [foot]):
             output.write(text)
             output.flush()
@@ -84,22 +79,10 @@ def format_from(args: argparse.Namespace, formats: Sequence[str]) -> str:
 def protect(args: argparse.Namespace, inputs: Iterable[Input] = ()) -> None:
     """Raise PylexError if the output is a file that this run reads."""
     settings = filter(None, [*(args.lexicon or ()), *map(vars(args).get, ("weights", "encoder"))])
-    target = status(args.output if args.output not in _STDOUT else 1)
+    target = status(args.output if args.output not in STDOUT else 1)
     for one in chain(inputs, *map(find_inputs, settings)):
         if one.is_file(target):
             raise PylexError(f"The output would overwrite the input {one.name}. Choose another.")
-
-
-@contextmanager
-def _opened(path: str | None) -> Iterator[TextIO]:
-    if path is None or path in _STDOUT:
-        yield sys.stdout
-        return
-    with replacing(path) as unfinished:
-        packed = path.lower().endswith(".gz")
-        file = gzip.GzipFile(unfinished, "wb", 6, mtime=0) if packed else unfinished.open("wb")
-        with io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="") as text:
-            yield text
 
 
 def peek(items: Iterator[T]) -> tuple[T | None, Iterator[T]]:

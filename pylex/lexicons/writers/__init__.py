@@ -1,10 +1,7 @@
 """Write a lexicon to a file from which it can be read back with nothing lost."""
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import PurePath
-from typing import TextIO
 
 from pylex import files
 from pylex.errors import PylexError
@@ -25,7 +22,7 @@ def export(
     format: str | None = None,
     columns: Sequence[str] | None = None,
 ) -> None:
-    """Write a lexicon to a file, or to standard output if `path` is None.
+    """Write a lexicon to a file, or to standard output if `path` is None or "-".
 
     The format is one of FORMATS, by default the ending of the file's name. `columns` chooses
     the fields of a table. Raises PylexError if the file cannot be written.
@@ -34,7 +31,7 @@ def export(
     if format == "pl":
         if columns:
             raise PylexError("Only a table has columns to choose. Write a .csv file, for example.")
-        with _text(path, "utf-8") as out:
+        with files.writing(path) as out:
             out.writelines(facts.lines(lexicon, _entries(lexicon)))
         return
     chosen = [_field(column) for column in columns or ()]
@@ -60,30 +57,21 @@ def write_table(
 ) -> None:
     """Write records in any format but Prolog's."""
     if format == "xlsx":
-        if path is None:
+        if path is None or path == "-":
             raise PylexError("An Excel workbook needs a file. Name one with -o.")
         with files.replacing(path) as partial:
             tabular.write_workbook(partial, columns, records)
     elif format in ("csv", "tsv"):
         # Without a byte-order mark, Excel takes UTF-8 for Windows-1252.
-        with _text(path, "utf-8-sig") as out:
+        with files.writing(path, "utf-8-sig") as out:
             tabular.write_text(out, columns, records, "," if format == "csv" else "\t")
     else:
-        with _text(path, "utf-8") as out:
+        with files.writing(path) as out:
             start, between, end = ("[\n", ",\n", "\n]\n") if format == "json" else ("", "\n", "\n")
             out.write(start)
             for number, line in enumerate(tabular.json_lines(columns, records)):
                 out.write(between + line if number else line)
             out.write(end)
-
-
-@contextmanager
-def _text(path: files.StrPath | None, encoding: str) -> Iterator[TextIO]:
-    if path is None:
-        yield sys.stdout
-    else:
-        with files.replacing(path) as partial, partial.open("w", encoding=encoding) as out:
-            yield out
 
 
 def _field(column: str) -> str:
