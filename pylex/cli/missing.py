@@ -42,12 +42,11 @@ def run(args: argparse.Namespace) -> int:
     from pylex.progress import progress
     from pylex.text import Reader
 
-    output = args.output
-    format = format_of(output, args.format, _FORMATS)
+    format = format_of(args.output, args.format, _FORMATS)
     if args.top < 1:
         raise PylexError("--top must be 1 or more.")
-    if output and Path(output).is_file() and Path(output).stat().st_size:
-        raise PylexError(f"{output} exists, and may have been filled in. Name a new file.")
+    if args.output and Path(args.output).is_file() and Path(args.output).stat().st_size:
+        raise PylexError(f"{args.output} exists, and may have been filled in. Name a new file.")
     lexicon = options.lexicon_from(args)
     reader = Reader(lexicon)
     failures = Failures()
@@ -68,5 +67,5 @@ def run(args: argparse.Namespace) -> int:
     )
     rows = list(islice(missing_words(lexicon, sentences, least=args.min_count), args.top))
     if rows or not failures.count:
-        write_table(output, format, COLUMNS, rows)
+        write_table(args.output, format, COLUMNS, rows)
     return failures.status(written=bool(rows))
