@@ -3,6 +3,7 @@
             senses/2,                   % ?Word, ?Senses
             sense/6,                    % ?Word, ?Number, ?Id, ?Pos, ?Definition, ?Details
             word_senses/2,              % +Word, -Senses
+            known_word/1,               % +Word
             stop_word/1,                % ?Word
             known_domain/1              % +Domain
           ]).
@@ -20,9 +21,10 @@ defines or imports comes first. A word that Prolog itself uses, such as
 `write` or `time`, is no predicate at all. No word is ever called here.
 */
 
-:- multifile layer/2, reserved/3, described/4, inflection/4.
+:- multifile layer/1, stop_list/2, reserved/3, described/4, inflection/4.
 :- dynamic
-    layer/2,                            % Module, StopWords
+    layer/1,                            % Module
+    stop_list/2,                        % Module, StopWords
     reserved/3,                         % Word, Module, Senses
     described/4,                        % Word, Module, Number, Packed
     inflection/4.                       % Form, Module, Word, Pos
@@ -41,14 +43,14 @@ load_lexicon(File) :-
                        close(In)),
     forget(Module),
     inherit(Module),
-    maplist(assertz, [layer(Module, [])|Clauses]).
+    maplist(assertz, [layer(Module)|Clauses]).
 
 forget(Module) :-
     unload_file(Module),
     forall(( current_predicate(Module:Word/1), own_head(Module, Word, _, Head) ),
            retractall(Module:Head)),
-    maplist(retractall, [ layer(Module, _), reserved(_, Module, _), inflection(_, Module, _, _),
-                          described(_, Module, _, _)
+    maplist(retractall, [ layer(Module), stop_list(Module, _), reserved(_, Module, _),
+                          inflection(_, Module, _, _), described(_, Module, _, _)
                         ]).
 
 inherit(Module) :-
@@ -60,7 +62,9 @@ inherit(Module) :-
 :- multifile user:term_expansion/2.
 
 user:term_expansion(pylex_lexicon(_, _, Stops),
-                    [pylex_lexicon:layer(Module, Stops), (:- pylex_lexicon:inherit(Module))]) :-
+                    [ pylex_lexicon:layer(Module), pylex_lexicon:stop_list(Module, Stops),
+                      (:- pylex_lexicon:inherit(Module))
+                    ]) :-
     prolog_load_context(stream, In),
     prolog_load_context(source, Module),
     forall(stream_clause(In, Module, Clause), compile_aux_clauses([Clause])).
@@ -87,7 +91,7 @@ fact_clause(sense(Word, N, Id, Pos, Definition, Details), Module,
     % One string loads from a .qlf file much sooner than the atoms that it holds.
     fast_term_serialized(about(Id, Pos, Definition, Details), Packed).
 fact_clause(inflection(Form, Word, Pos), Module, pylex_lexicon:inflection(Form, Module, Word, Pos)).
-fact_clause(pylex_lexicon(_, _, Stops), Module, pylex_lexicon:layer(Module, Stops)).
+fact_clause(pylex_lexicon(_, _, Stops), Module, pylex_lexicon:stop_list(Module, Stops)).
 
 %!  senses(?Word, ?Senses) is nondet.
 %
@@ -113,7 +117,8 @@ own_senses(Word, Senses) :-
     Senses = [_|_].
 
 % Facts that were consulted or typed as ordinary clauses are the top layer.
-layer_module(Module) :- distinct(Module, ( layer(Module, _) ; Module = user )).
+layer_module(Module) :- layer(Module).
+layer_module(user).
 
 fact(Module, Word, Senses) :-
     current_predicate(Module:Word/1),
@@ -163,26 +168,32 @@ numbered_sense(Word, N, Module-Own-Stems0, sense(Word-N, Id, Pos, Stems, Definit
 %   have no repeats.
 
 word_senses(Word, Senses) :-
-    spelling(Word, Name),
     findall(Sense,
-            (   lemma_senses(Name, Own), member(Sense, Own)
-            ;   inflection(Name, _, Lemma, Pos), lemma_senses(Lemma, Inflected),
-                Sense = sense(_, _, Pos, _, _, _), member(Sense, Inflected)
+            ( spelling(Word, Name),
+              (   lemma_senses(Name, Own), member(Sense, Own)
+              ;   inflection(Name, _, Lemma, Pos), lemma_senses(Lemma, Inflected),
+                  Sense = sense(_, _, Pos, _, _, _), member(Sense, Inflected)
+              )
             ), Repeated),
     list_to_set(Repeated, Senses).
+
+%!  known_word(+Word) is semidet.
+%
+%   Word is a lemma or an inflection of one, in some spelling.
+
+known_word(Word) :- spelling(Word, _).
 
 % The first spelling that is known: as given, in lower case, or joined otherwise.
 spelling(Word, Name) :-
     atom_string(Given, Word),
     downcase_atom(Given, Lower),
     split_string(Lower, " _-", "", Parts),
-    (   (   member(Name, [Given, Lower])
-        ;   member(Joint, ['_', -]), atomic_list_concat(Parts, Joint, Name)
-        ),
-        ( own_senses(Name, _) ; inflection(Name, _, _, _) )
-    ->  true
-    ;   Name = Lower
-    ).
+    (   Name = Given
+    ;   Name = Lower, Lower \== Given
+    ;   Parts = [_, _|_], member(Joint, ['_', -]), atomic_list_concat(Parts, Joint, Name)
+    ),
+    ( layer_module(Module), fact(Module, Name, [_|_]) ; inflection(Name, _, _, _) ),
+    !.
 
 %!  known_domain(+Domain) is semidet.
 %
@@ -199,7 +210,7 @@ known_domain(Domain) :-
 %
 %   Word is on the stop list of a lexicon.
 
-stop_word(Word) :- distinct(Word, ( layer(_, Stops), member(Word, Stops) )).
+stop_word(Word) :- distinct(Word, ( stop_list(_, Stops), member(Word, Stops) )).
 
 :- multifile prolog:error_message//1.
 

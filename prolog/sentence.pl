@@ -59,8 +59,8 @@ chunks_words([Chunk|Chunks], Words) :-
 known_spelling(Phrase, Word) :-
     bare(Phrase, Bare),
     string_concat(Bare, ".", Abbreviation),
-    member(Word, [Phrase, Bare, Abbreviation]),
-    word_senses(Word, [_|_]).
+    ( Word = Phrase ; Word = Bare, \+ atom_string(Phrase, Bare) ; Word = Abbreviation ),
+    known_word(Word).
 
 % Without the punctuation around it, or a possessive ending.
 bare(Text, Bare) :-

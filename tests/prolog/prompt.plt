@@ -53,7 +53,8 @@ test(an_unknown_word_has_no_senses, fail) :- senses(nl, _).
 
 test(unknown_words_share_one_warning, Warnings-Chain == [[zork, frob]]-[bank-1]) :-
     setup_call_cleanup(
-        asserta((user:message_hook(pylex(unknown_words(Words)), _, _) :- recordz(unknown, Words)), Hook),
+        asserta((user:thread_message_hook(pylex(unknown_words(Words)), _, _) :-
+                     recordz(unknown, Words)), Hook),
         disambiguate([zork, bank, frob], Chain, _),
         erase(Hook)),
     findall(Words, recorded(unknown, Words), Warnings).
