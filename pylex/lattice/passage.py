@@ -5,12 +5,13 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
 from pylex.lattice.words import Words
 from pylex.lexicons import Sense
+from pylex.parallel import batched
 from pylex.passage import Bools, Floats, Ints, Passage
 from pylex.text import Given, Reader
 from pylex.text.tokens import Segment, Token
@@ -20,6 +21,7 @@ NO_SENSE = Sense("", "", None, "")
 
 # The words on each side that a rival's parts of speech are judged among.
 _REACH = 4
+_TOKENS_AT_ONCE = 4000
 
 
 def read(words: Words, guess: Ints, reader: Reader) -> tuple[list[Segment], list[Token]]:
@@ -32,12 +34,17 @@ def read(words: Words, guess: Ints, reader: Reader) -> tuple[list[Segment], list
     guessed = [token for segment in segments for token in segment.tokens]
     tokens = [guessed[position] for position in words.position]
     starts = [0, *ends]
-    for rival in np.setdiff1d(np.arange(len(tokens)), guess).tolist():
+    rivals = np.setdiff1d(np.arange(len(tokens)), guess).tolist()
+    windows, places = [], []
+    for rival in rivals:
         at = words.position[rival]
         before = texts[max(at - _REACH, starts[bisect(starts, at) - 1]) : at]
         window = [*before, words.texts[rival], *texts[at + 1 : at + 1 + _REACH]]
-        token = reader.given([list(map(Given, window))])[0].tokens[len(before)]
-        tokens[rival] = token._replace(start=guessed[at].start)
+        windows.append(list(map(Given, window)))
+        places.append(len(before))
+    judged = chain.from_iterable(map(reader.given, batched(windows, len, _TOKENS_AT_ONCE)))
+    for rival, place, segment in zip(rivals, places, judged, strict=True):
+        tokens[rival] = segment.tokens[place]._replace(start=guessed[words.position[rival]].start)
     return segments, tokens
 
 
