@@ -76,13 +76,19 @@ def _readings(words: tuple[str, ...], target: str, pos: str | None) -> Iterable[
     ]
     place = places[0] if places else len(words)
     start = sum(len(word) + 1 for word in words[:place])
-    yield from (w for w in _tagged(words) if w.start == start and pos in (None, w.pos))
+    found = [w for w in _tagged(words, False) if w.start == start]
+    found = found or [w for w in _tagged(words, True) if w.start == start]
+    yield from (word for word in found if pos in (None, word.pos))
     tokens = [Given(word) for word in words]
     tokens[place : place + 1] = [Given(target.replace("_", " "), tag=pos, id="target")]
     yield from (word for word in _tagger().tag_tokens([tokens]).words if word.id)
 
 
 @lru_cache(maxsize=16)
-def _tagged(words: tuple[str, ...]) -> tuple[Word, ...]:
-    """Solve a sentence once, though callers ask about its words one at a time."""
-    return _tagger().tag_tokens([words]).words
+def _tagged(words: tuple[str, ...], every: bool) -> tuple[Word, ...]:
+    """Solve a sentence once, though callers ask about its words one at a time.
+
+    With `every`, function words and names take senses too.
+    """
+    tokens = [Given(word, id="target" if every else None) for word in words]
+    return _tagger().tag_tokens([tokens]).words
