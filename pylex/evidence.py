@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pylex import blas
 from pylex.errors import PylexError
 from pylex.model import POINTS
 from pylex.passage import Bools, Floats, Ints, Passage
@@ -51,11 +52,12 @@ class Evidence:
         """The pairs of candidates that constraints forbid, the earlier word's first."""
         if not len(passage):
             return
-        for source in sources:
-            self._add(source.name, source.findings(passage))
-        passage.belief = passage.softmax(np.where(self.allowed, self.total() / POINTS, -np.inf))
-        for source in sources:
-            self._add(source.name, source.late_findings(passage))
+        with blas.one_thread:
+            for source in sources:
+                self._add(source.name, source.findings(passage))
+            passage.belief = passage.softmax(np.where(self.allowed, self.total() / POINTS, -np.inf))
+            for source in sources:
+                self._add(source.name, source.late_findings(passage))
 
     def total(self) -> Ints:
         """Return each candidate's points from all sources, without those for pairs."""
@@ -104,7 +106,7 @@ class Evidence:
                 self._add_pairs(source, finding, weight[0])
                 continue
             values = self._rule_out(finding)
-            values = values * (np.take(weight, passage.pos) if len(weight) > 1 else weight[0])
+            values = values * (np.array(weight)[passage.pos] if len(weight) > 1 else weight[0])
             summed = values if summed is None else summed + values
         if summed is not None:
             points = _whole(source, summed).astype(int)

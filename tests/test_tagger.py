@@ -7,6 +7,7 @@ from math import inf, nan
 import numpy as np
 import oracle
 import pytest
+import threadpoolctl
 
 import pylex
 from pylex import Method, PylexError, Source, Tagger, corpora
@@ -307,3 +308,20 @@ def test_threads_share_a_tagger(chip_tagger):
 def test_misuse_gets_one_clear_message(small_tagger, call, message):
     with pytest.raises(PylexError, match=message):
         call(small_tagger)
+
+
+def test_blas_threads_are_limited_only_while_tagging():
+    def threads():
+        return {pool["num_threads"] for pool in controller.select(user_api="blas").info()}
+
+    class Watcher(pylex.Source):
+        def score(self, sense, token, sentence):
+            seen.append(min(threads()))
+            return 0
+
+    seen, controller = [], threadpoolctl.ThreadpoolController()
+    with controller.limit(limits=2), ThreadPoolExecutor(4) as pool:
+        if not threads():
+            pytest.skip("NumPy's BLAS has no threads to limit")
+        list(pool.map(pylex.Tagger(sources=[Watcher()]).tag, ["A river bank."] * 20))
+        assert (set(seen), threads()) == ({1}, {2})

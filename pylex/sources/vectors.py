@@ -22,7 +22,7 @@ from pylex.sources.tables import Hashes, blocks, find, gather
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
     from pylex.model import Model
-    from pylex.passage import Floats, Passage
+    from pylex.passage import Floats, Ints, Passage
 
 Bytes = NDArray[np.int8]
 
@@ -125,18 +125,26 @@ class _Surroundings:
         starts = np.flatnonzero(within % _BLOCK == 0)
         self.edges = np.append(starts, size)
         block = self.edges.searchsorted(numbers, "right") - 1
-        sums = np.pad(vectors, ((1, 0), (0, 0))).cumsum(0)
         lemmas = context.lemmas.astype(np.int64) * (size + 1)
         occurrences = np.sort(lemmas + numbers)
         wide, own = [], []
         for reach in (_WINDOW, size):
             low, high = context.around(starts, self.edges[1:], reach)
-            total = sums[high] - sums[low]
+            total = _sums(vectors, low, high)
             lengths = np.maximum(np.linalg.norm(total, axis=1), 1e-6)
             wide.append(total / (lengths * LENGTH)[:, None])
             found = occurrences.searchsorted((lemmas + low[block], lemmas + high[block]))
             own.append((found[1] - found[0]) / lengths[block])
-        self.wide, self.own = np.stack(wide, 2), np.stack(own, 1)
+        self.wide, self.own = np.stack(wide, 1), np.stack(own, 1)
+
+
+def _sums(vectors: Floats, low: Ints, high: Ints) -> Floats:
+    """Return the sum of each run of vectors; the runs may overlap."""
+    cuts = np.unique((low, high))
+    before = np.zeros((len(cuts), vectors.shape[1]), np.float32)
+    for number, (start, stop) in enumerate(pairwise(cuts.tolist())):
+        before[number + 1] = before[number] + vectors[start:stop].sum(0)
+    return np.asarray(before[cuts.searchsorted(high)] - before[cuts.searchsorted(low)])
 
 
 def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
@@ -151,7 +159,7 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
         block = vectors[first:last].astype(np.float32)
         columns = around.vectors[low : high + 2 * REACH]
         sims[first:last, : len(columns)] = block @ columns.T
-        wide[first:last] = block @ around.wide[number]
+        wide[first:last] = block @ around.wide[number].T
     offsets = at - np.repeat(around.edges[:-1], np.diff(bounds))
     windows = np.lib.stride_tricks.sliding_window_view(sims, 2 * REACH + 1, axis=1)
     band = windows[np.arange(len(at)), offsets]

@@ -7,6 +7,7 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
+from pylex import blas
 from pylex.text import network
 from pylex.text.clues import among, gather
 from pylex.text.forms import ANY_SLOT, CLOSED_CLASS, SLOT, SLOTS, Form, Kind
@@ -37,7 +38,8 @@ def weigh(
 ) -> tuple[list[str], list[Verdict]]:
     """Return the tagger's word class for each token, and verdicts on words, then on multiwords."""
     tags, clues = gather(sentences, spans)
-    _, scores = network.forward(network.trained(), clues.features, clues.numbers())
+    with blas.one_thread:
+        _, scores = network.forward(network.trained(), clues.features, clues.numbers())
     # Words such as "found" and "lay", both a verb and another's past, are too rare to learn from.
     infinitives = _BEFORE_INFINITIVE[clues.neighbours[:, 0]] & (clues.weights[:, _VERB] > 0)
     scores[infinitives, _VERB + 1] -= _UNGRAMMATICAL
