@@ -52,7 +52,7 @@ class Evidence:
         """The pairs of candidates that constraints forbid, the earlier word's first."""
         if not len(passage):
             return
-        with blas.one_thread:
+        with blas.one_thread():
             for source in sources:
                 self._add(source.name, source.findings(passage))
             passage.belief = passage.softmax(np.where(self.allowed, self.total() / POINTS, -np.inf))

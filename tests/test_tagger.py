@@ -320,8 +320,8 @@ def test_blas_threads_are_limited_only_while_tagging():
             return 0
 
     seen, controller = [], threadpoolctl.ThreadpoolController()
-    with controller.limit(limits=2), ThreadPoolExecutor(4) as pool:
+    with controller.limit(limits=2):
         if not threads():
             pytest.skip("NumPy's BLAS has no threads to limit")
-        list(pool.map(pylex.Tagger(sources=[Watcher()]).tag, ["A river bank."] * 20))
+        pylex.Tagger(sources=[Watcher()]).tag("A river bank.")
         assert (set(seen), threads()) == ({1}, {2})

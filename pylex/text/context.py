@@ -38,7 +38,7 @@ def weigh(
 ) -> tuple[list[str], list[Verdict]]:
     """Return the tagger's word class for each token, and verdicts on words, then on multiwords."""
     tags, clues = gather(sentences, spans)
-    with blas.one_thread:
+    with blas.one_thread():
         _, scores = network.forward(network.trained(), clues.features, clues.numbers())
     # Words such as "found" and "lay", both a verb and another's past, are too rare to learn from.
     infinitives = _BEFORE_INFINITIVE[clues.neighbours[:, 0]] & (clues.weights[:, _VERB] > 0)
