@@ -4,9 +4,7 @@ import codecs
 import errno
 import gzip
 import io
-import math
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -28,9 +26,8 @@ LEXICON = _ROOT / "lexicon"
 
 STDOUT = (None, "-", "/dev/stdout")
 MAX_BYTES = 1 << 30
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-# Nearly any bytes pass for Windows-1252: these are UTF-8's accents and quotes, or another alphabet.
-_NOT_WESTERN = re.compile(rb"[\xc2\xc3][\xa1-\xbf]|\xe2\x80|\xef\xbb\xbf|[\xc0-\xff]{4}")
+# With more code pages to choose from, short Windows-1252 texts are misread.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
 
 
 def suffix(name: str) -> str:
@@ -43,7 +40,7 @@ def suffix(name: str) -> str:
 
 
 def decode(data: bytes, name: StrPath) -> str:
-    """Return the text that UTF-8, UTF-16 or Windows-1252 bytes hold, line ends untouched.
+    """Return the text that a file's bytes hold, line ends untouched.
 
     Raises PylexError, naming the input, if they are not text.
 
@@ -57,15 +54,15 @@ def decode_blocks(blocks: Iterable[bytes], name: StrPath) -> Iterator[str]:
     """Yield the text of a stream, as `decode` would. A block may end inside a character."""
     decoder, line = None, 1
     for block, following in pairwise(chain(filter(None, blocks), [b""])):
-        # ASCII reads the same in UTF-8 and Windows-1252, so it leaves the choice open.
+        # ASCII reads the same in UTF-8 and the code pages, so it leaves the choice open.
         if decoder is None and not block.isascii():
-            decoder = codecs.getincrementaldecoder(_encoding(block, following, name))()
+            decoder = codecs.getincrementaldecoder(_encoding(block + following))()
         try:
             text = decoder.decode(block, not following) if decoder else block.decode()
         except UnicodeDecodeError as error:
             line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
             raise PylexError(
-                f"{name} is damaged or mixes encodings at line {line}. Save it as UTF-8."
+                f"{name} is not text, or is damaged, at line {line}. Save it as UTF-8."
             ) from error
         if "\0" in text:
             raise PylexError(
@@ -75,22 +72,11 @@ def decode_blocks(blocks: Iterable[bytes], name: StrPath) -> Iterator[str]:
         yield text
 
 
-def _encoding(block: bytes, following: bytes, name: StrPath) -> str:
-    from charset_normalizer import from_bytes
+def _encoding(sample: bytes) -> str:
+    import chardet
 
-    # The sample must end where a character does, in UTF-8 and UTF-16 alike.
-    ends = (end for end in range(len(block) % 2, len(following), 2) if following[end] < 0x80)
-    sample = block + following[: next(ends, None)]
-    fitting = from_bytes(
-        sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    # The library's own ranking reads the UTF-8 of "His £3" as Windows-1252.
-    best = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if best is None or (best.encoding == "cp1252" and _NOT_WESTERN.search(sample)):
-        raise PylexError(
-            f"{name} is not UTF-8, UTF-16 or Windows-1252 text, or mixes them. Save it as UTF-8."
-        )
-    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)
+    return found["encoding"] or "ascii"  # Binary data, which the decoder then refuses.
 
 
 def read_text(path: StrPath) -> str:

@@ -28,6 +28,20 @@ def test_any_valid_utf8_is_text(text):
     assert files.decode(text.encode(), "input") == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("“Yes”", "cp1252"),
+        ("café bank", "cp1252"),
+        ("jäääär", "cp1252"),
+        ("Привет мир, это банк реки", "cp1251"),
+        ("これは日本語のテキストです。", "cp932"),
+    ],
+)
+def test_short_text_in_a_code_page_is_read(text, encoding):
+    assert files.decode(text.encode(encoding), "input") == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_blocks_may_end_anywhere(encoding):
     text = "Plain words come first. " * 20 + TEXT * 5
@@ -41,12 +55,10 @@ def test_blocks_may_end_anywhere(encoding):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not UTF-8|binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         (bytes(100), "binary"),
         ("The bank.".encode("utf-16-le"), "UTF-16 without a byte order mark"),
-        ("Привет мир, это банк реки".encode("cp1251"), "not UTF-8, UTF-16 or Windows-1252"),
-        (TEXT.encode() + b"caf\xe9 au lait", "mixes"),
-        (TEXT.encode() + "é".encode()[:1], "mixes"),
+        (TEXT.encode() + "é".encode()[:1], "damaged, at line 3"),
     ],
 )
 def test_what_is_not_text_is_refused_by_name(data, cause):
@@ -56,7 +68,7 @@ def test_what_is_not_text_is_refused_by_name(data, cause):
 
 def test_a_late_stray_byte_is_refused_with_its_line():
     blocks = [TEXT.encode(), TEXT.encode(), b"caf\xe9 au lait"]
-    with pytest.raises(PylexError, match="mixes encodings at line 5"):
+    with pytest.raises(PylexError, match="damaged, at line 5"):
         list(files.decode_blocks(blocks, "input"))
 
 
