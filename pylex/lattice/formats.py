@@ -58,7 +58,7 @@ def jsonl(transcript: Transcript, fields: Mapping[str, Any], *, explain: bool = 
         "choices": [_choice(choice, explain) for choice in transcript.choices],
         "words": [word_record(word, explain) for word in transcript.words],
     }
-    return json.dumps(record | ({"fields": fields} if fields else {}))
+    return json.dumps(record | ({"fields": fields} if fields else {}), ensure_ascii=False)
 
 
 def _row(choice: Choice) -> tuple[str, ...]:
