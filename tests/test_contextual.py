@@ -369,6 +369,15 @@ def test_a_converted_encoder_needs_neither_hub_nor_converter(small):
     assert done.stdout == "set()\n", done.stderr
 
 
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    done = run_python(
+        f"import os; os.environ['HOME'] = os.environ['XDG_CACHE_HOME'] = {str(tmp_path)!r}\n"
+        "os.environ.pop('ORT_DISABLE_TELEMETRY', None)\n"
+        "import pylex.contextual.encoder"
+    )
+    assert (done.returncode, list(tmp_path.rglob("deviceid"))) == (0, [])
+
+
 def test_without_the_extra_the_message_says_what_to_install():
     done = run_python(
         "import sys; sys.modules['onnxruntime'] = None\n"
