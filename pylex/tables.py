@@ -15,6 +15,7 @@ SEPARATORS = ",\t;|"
 HEADER_LINES = 100
 MAX_CELL = 1 << 24
 
+_PADDING = " \r\n" + "".join(SEPARATORS)
 _NOT_NAME = re.compile(r"[\W_]+")
 
 
@@ -162,10 +163,12 @@ def _rows(
 
 def _no_header(name: str, sought: Sought, head: list[str]) -> PylexError:
     wanted = " and ".join(repr(next(iter(names))) for names in sought)
-    for number, line in enumerate(head, 1):
-        if line.strip():
-            return PylexError(
-                f"{name}, line {number}: expected a header that names {wanted}, but found "
-                f"{line.strip()[:80]!r}. Add a header, or rename the columns."
-            )
+    if filled := [(number, line) for number, line in enumerate(head, 1) if line.strip()]:
+        # A title has no separator, or only those that pad it to the table's width.
+        rows = (pair for pair in filled if set(pair[1].strip(_PADDING)).intersection(SEPARATORS))
+        number, line = next(rows, filled[0])
+        return PylexError(
+            f"{name}, line {number}: expected a header that names {wanted}, but found "
+            f"{line.strip()[:80]!r}. Add a header, or rename the columns."
+        )
     return PylexError(f"{name} is empty. It needs a header that names {wanted}, and rows under it.")
