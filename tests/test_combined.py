@@ -168,3 +168,25 @@ def test_affinity_agrees_with_plain_sums(default_tagger, held_out):
         assert nearby.values[candidate] == pytest.approx((sims / distance)[near].sum(), abs=1e-4)
         expected = sims.sum() / np.linalg.norm(words.sum(0))
         assert whole.values[candidate] == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_doubtful_multiword_is_less_sure_than_a_plain_one():
+    texts = {"hot dog": "The hot dog panted.", "ice creams": "I ate two ice creams."}
+    doubtful, plain = (
+        sum(each.confidence for each in (word, *word.alternatives))
+        for phrase, text in texts.items()
+        for word in pylex.disambiguate(text).words
+        if word.text == phrase
+    )
+    assert doubtful < 0.9 < plain
+
+
+@pytest.mark.parametrize(
+    ("text", "lemmas"),
+    [
+        ("The bank runs a small office.", ["bank", "run", "small", "office"]),
+        ("We gave the police officers a raise.", ["give", "police_officer", "raise"]),
+    ],
+)
+def test_a_compound_does_not_swallow_the_verb(text, lemmas):
+    assert [word.lemma for word in pylex.disambiguate(text).words] == lemmas

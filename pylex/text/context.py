@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from math import inf
+from math import exp, inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,12 @@ from pylex.text.perceptron import TAGS, Floats
 from pylex.text.tags import word_class
 from pylex.text.tokens import Reading, make
 
-Verdict = tuple[Span, str, str | None, tuple[Reading, ...], bool]
-"""A span, its best lemma and part of speech, its readings, and whether it is a content word."""
+Verdict = tuple[Span, str, str | None, tuple[Reading, ...], bool, float]
+"""A span, then its token's lemma, part of speech, readings, `content` and `certainty`."""
 
 _CLASSES = [word_class(tag) or "other" for tag in TAGS]
 _BEFORE_INFINITIVE = among("MD TO")
+_FINITE, _OBJECTS = among("VBZ VBP VBD"), among("DT PRP$")
 _VERB = SLOT["verb"]
 _UNGRAMMATICAL = 8.0
 
@@ -30,6 +31,7 @@ _MAIN_VERB = 0.7
 _PHRASE, _PARTED = -0.4, -0.7  # A wrong one costs two words their senses.
 _STRANDED = 1.0  # A particle that ends a clause is no preposition.
 _COMPOUND = 1.5  # SemCor leaves apart many nouns that WordNet gained after it was tagged.
+_CLAUSE = -3.0  # In "the bank runs a shop", what looks like a compound ends in the verb.
 _TERM = 5.0
 
 
@@ -51,8 +53,10 @@ def weigh(
         if first == last:
             content = form.content or _lexical(form, forms[first - 1], odds, neighbours)
             words.append(_verdict(span, slots, content))
-        elif odds < _tolerance(span, forms[last], TAGS[neighbours[1]]):
-            multiwords.append(_verdict(span, slots, True))
+        elif odds < _tolerance(span, forms[last], tags[last], neighbours[1]):
+            # The network has never seen a glossary's terms, so its doubts say little of them.
+            certainty = 1.0 if form.term else 1 / (1 + exp(odds))
+            multiwords.append(_verdict(span, slots, True, certainty))
     return [_CLASSES[tag] for tag in tags.tolist()], words + _longest(multiwords)
 
 
@@ -61,7 +65,7 @@ def accept(
 ) -> tuple[list[str], list[Verdict]]:
     """Do as `weigh` does for a language without a tagger, in which every multiword is meant."""
     verdicts: list[Verdict] = [
-        (span, span.form.lemma, None, span.form.readings, True) for span in spans
+        (span, span.form.lemma, None, span.form.readings, True, 1.0) for span in spans
     ]
     return ["other"] * sum(map(len, sentences)), _longest(verdicts)
 
@@ -74,14 +78,14 @@ def _lexical(form: Form, previous: Form, odds: float, neighbours: Sequence[int])
     return odds < _MAIN_VERB and not is_function_word(form.key, before, after, second)
 
 
-def _verdict(span: Span, slots: Sequence[float], content: bool) -> Verdict:
+def _verdict(span: Span, slots: Sequence[float], content: bool, certainty: float = 1.0) -> Verdict:
     readings, top = [], -inf
     for lemma, pos, slot, share in span[2].shares:
         fit = slots[slot] + share
         readings.append(make(Reading, (lemma, pos, fit)))
         if fit > top:
             best, best_pos, top = lemma, pos, fit
-    return span, best, best_pos, tuple(readings), content
+    return span, best, best_pos, tuple(readings), content, certainty
 
 
 def _normalised(scores: Floats, present: NDArray[np.bool_]) -> tuple[Floats, Floats]:
@@ -95,15 +99,18 @@ def _normalised(scores: Floats, present: NDArray[np.bool_]) -> tuple[Floats, Flo
     return fits - total[:, None], scores[:, network.NONE] - total
 
 
-def _tolerance(span: Span, last: Form, after: str) -> float:
+def _tolerance(span: Span, last: Form, tag: int, after: int) -> float:
+    """Return the odds that a multiword can bear, given the tags of its last word and the next."""
     form = span.form
     if span.parted:
-        return _STRANDED if after in (".", ",", ":", "CC") else _PARTED
+        return _STRANDED if TAGS[after] in (".", ",", ":", "CC") else _PARTED
     # Such nouns as "say-so" and "lead-in" are far rarer than their words side by side.
     phrasal = span.last == span.first + 1 and last.kind in CLOSED_CLASS
     if phrasal or form.pos not in ("noun", None):
         return _COMPOUND if form.term else _PHRASE
-    return _TERM if form.term else _COMPOUND
+    if form.term:
+        return _TERM
+    return _CLAUSE if _FINITE[tag] and _OBJECTS[after] else _COMPOUND
 
 
 def _longest(verdicts: Sequence[Verdict]) -> list[Verdict]:

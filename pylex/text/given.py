@@ -57,7 +57,7 @@ def corrected(token: Token, form: Form, given: Given) -> Token:
             content = content and bool(fitting) and given.tag != "MD"
         content = content and pos in (*PARTS_OF_SPEECH, "number", "other")
     content = content or bool(given.id)
-    return Token(*token[:3], lemma, pos or token.pos, readings, content, given.id)
+    return Token(*token[:3], lemma, pos or token.pos, readings, content, given.id, token.certainty)
 
 
 def joined(words: Sequence[Word | Token]) -> str:

@@ -97,7 +97,7 @@ class Reader:
         classes, verdicts = weigh(sentences, spans)
         tokens = _tokens(words, forms, classes)
         absorbed: set[int] = set()
-        for (first, last, form, parted), lemma, pos, readings, content in verdicts:
+        for (first, last, form, parted), lemma, pos, readings, content, certainty in verdicts:
             text, start, end, _, tagged = tokens[first][:5]
             if parted:
                 tokens[last] = tokens[last]._replace(pos="particle", content=False)
@@ -106,7 +106,17 @@ class Reader:
                 absorbed.update(range(first + 1, last + 1))
             if not content and not pos == tagged == "verb":  # An auxiliary keeps its lemma.
                 lemma, pos = form.key, None
-            fields = text, start, end, lemma, pos or classes[first], readings, content, None
+            fields = (
+                text,
+                start,
+                end,
+                lemma,
+                pos or classes[first],
+                readings,
+                content,
+                None,
+                certainty,
+            )
             tokens[first] = make(Token, fields)
         for place in idle:
             if " " not in forms[place].spelling and not forms[place].term:
@@ -129,8 +139,8 @@ def _is_idle(span: Span, idle: set[int]) -> bool:
 def _tokens(words: Sequence[Word], forms: Sequence[Form], classes: Sequence[str]) -> list[Token]:
     """Return a token for each word, as it would be in any context."""
     return [
-        make(Token, (text, at, at + len(text), f.lemma, f.pos or pos, f.readings, f.content, None))
-        for (text, at, _), f, pos in zip(words, forms, classes, strict=True)
+        make(Token, (w, at, at + len(w), f.lemma, f.pos or pos, f.readings, f.content, None, 1.0))
+        for (w, at, _), f, pos in zip(words, forms, classes, strict=True)
     ]
 
 

@@ -47,6 +47,8 @@ class Token(NamedTuple):
     """False for function words, auxiliaries, URLs and names that the lexicon does not mean."""
     id: str | None = None
     """The id of a corpus's target, which every method must answer."""
+    certainty: float = 1.0
+    """The chance that a multiword's words are meant together."""
 
 
 class Segment(NamedTuple):
