@@ -117,6 +117,19 @@ def test_a_glossary_sense_loses_outside_it(default_tagger, text, wanted):
     assert word(layered, text, wanted).sense == word(default_tagger, text, wanted).sense
 
 
+@pytest.mark.parametrize(
+    ("text", "software"),
+    [
+        ("The patch fixes a bug in the shell.", True),
+        ("We found a race condition in the shell.", True),
+        ("The shell exploded in a patch of woods.", False),
+    ],
+)
+def test_only_a_settled_term_passes_its_subject_on(text, software):
+    shell = word(pylex.Tagger(lexicon=["wordnet", GLOSSARY]), text, "shell")
+    assert (shell.sense.id == "shell/software") == software
+
+
 def test_capitals_are_a_cue_for_a_glossarys_acronym():
     tagger = pylex.Tagger(lexicon=["wordnet", {"REST": "a style of interface for web services"}])
     assert word(tagger, "We chose REST in the end.", "REST").sense.headword == "REST"

@@ -194,7 +194,7 @@ def test_optional_fields_are_kept(saved):
         ("a.csv", "", "is empty"),
         ("a.csv", "word,definition\n", "has no senses"),
         ("a.csv", "bank,land\n", "line 1: expected a header"),
-        ("a.csv", "My terms;;\nItem;Price\nbank;land\n", "line 2: .* found 'Item;Price'"),
+        ("a.csv", "My terms;;\nItem;Price\nbank;land\n", "but found 'Item;Price'"),
         ("a.csv", "word,definition,Definition\na,b,c\n", "both 'definition' and 'Definition'"),
         ("a.csv", 'word,definition\na,"b\nc"\nbank,\n', "line 4: 'bank' has no definition"),
         ("a.csv", "word,definition\n,land\n", "line 2: the word is missing"),

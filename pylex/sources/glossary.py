@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 _REACH = 30
 # What a cue is worth beside a rare word of the definition that stands in the same sentence.
 _ELSEWHERE, _INDIRECT, _RELATED = 0.5, 0.5, 3.0
-_ENOUGH = 1.2
+_ENOUGH, _SETTLED = 1.2, 2.0
+
+_Entry = tuple[frozenset[str], frozenset[str], frozenset[str]]
 
 
 class Glossary(Source):
@@ -39,16 +41,21 @@ class Glossary(Source):
         candidates = np.flatnonzero(special & (passage.belief > 0))
         if not len(candidates):
             return
-        strength, cues = _strengths(passage, candidates, general)
+        hints, strength = _Hints(passage, candidates, general), np.zeros(len(passage))
+        strength[candidates] = [_ENOUGH * _capitals(passage, int(c), general) for c in candidates]
         rival = passage.best(passage.belief * ~special)
         if vectors.usable(passage):
             related = _relatedness(passage)
             # Words that suit a likely general sense too are weaker evidence.
             likely = ~special & (passage.belief > rival / 20)
-            strength += _RELATED * (related - passage.best(related * likely) / 2)[candidates]
+            strength += _RELATED * (related - passage.best(related * likely) / 2)
         else:
             strength += _ENOUGH / 2
-        lead = np.clip(strength - _ENOUGH, -1.5, 1.5)
+        # A sense that cues have settled, or that has no general rival, speaks for its subject.
+        alone = np.where(special, strength + hints.strengths(np.ones(len(passage))), -np.inf)
+        top = passage.best(alone)
+        trust = np.where((top > _SETTLED) | (rival == 0), (alone == top) / _INDIRECT, 1)
+        lead = np.clip(strength + hints.strengths(trust) - _ENOUGH, -1.5, 1.5)[candidates]
         odds = np.zeros(len(passage))
         odds[candidates] = 2 * lead + np.sign(lead)
         faced = candidates[rival[candidates] > 0]
@@ -56,7 +63,7 @@ class Glossary(Source):
         rival_fit = passage.best(np.where(passage.belief == rival, fit, -np.inf))
         odds[faced] += np.log(rival[faced] / passage.belief[faced]) + (fit - rival_fit)[faced] / 2
         yield Points("context", odds * POINTS)
-        yield cues
+        yield hints.cues
 
 
 def _general(lexicon: Lexicon) -> tuple[Lexicon, range]:
@@ -67,32 +74,45 @@ def _general(lexicon: Lexicon) -> tuple[Lexicon, range]:
     return lexicon.layers[place], range(start, start + len(lexicon.layers[place]))
 
 
-def _strengths(passage: Passage, candidates: Ints, general: Lexicon) -> tuple[Floats, Cues]:
-    lexicon, context = passage.lexicon, passage.shared(Context)
-    words = [terms(lexicon, passage.tokens[place].lemma) for place in context.places.tolist()]
-    # From nothing for a word in one entry of 20, to one for a word in one of a thousand.
-    worth = np.zeros(len(words))
-    np.maximum.at(worth, context.owners, np.clip((rarity(general, context.terms) - 3) / 4, 0, 1.5))
-    entries: dict[int, list[Sense]] = {}
-    for candidate in candidates:
-        entries.setdefault(int(context.at[candidate]), []).append(passage.senses[candidate])
-    strengths, cues = np.zeros(len(candidates)), []
-    lows, highs = context.around(context.at[candidates], context.at[candidates] + 1, _REACH)
-    for number, candidate in enumerate(candidates):
-        sense, at = passage.senses[candidate], context.at[candidate]
-        own, said, subjects = _entry(lexicon, sense)
-        found: dict[tuple[str, ...], float] = {}
-        for other in range(lows[number], highs[number]):
-            if own.issuperset(words[other]):
-                continue
-            theirs = (_entry(lexicon, entry) for entry in entries.get(other, ()))
-            indirect = max(((own <= s) + bool(subjects & d) for _, s, d in theirs), default=0)
-            if share := max(not said.isdisjoint(words[other]), _INDIRECT * indirect):
-                share *= 1 if context.sentence[other] == context.sentence[at] else _ELSEWHERE
-                found[words[other]] = max(found.get(words[other], 0), share * worth[other])
-                cues.append((candidate, context.places[other]))
-        strengths[number] = sum(found.values()) + _ENOUGH * _capitals(passage, candidate, general)
-    return strengths, Cues(*np.array(cues, int).reshape(-1, 2).T)
+class _Hints:
+    """The words near each of a glossary's candidates that are cues for it."""
+
+    def __init__(self, passage: Passage, candidates: Ints, general: Lexicon) -> None:
+        lexicon, context = passage.lexicon, passage.shared(Context)
+        words = [terms(lexicon, passage.tokens[place].lemma) for place in context.places.tolist()]
+        entries: list[dict[int, _Entry]] = [{} for _ in words]
+        at = context.at[candidates]
+        for candidate, word in zip(candidates.tolist(), at.tolist(), strict=True):
+            entries[word][candidate] = _entry(lexicon, passage.senses[candidate])
+        rows = []
+        reaches = map(range, *context.around(at, at + 1, _REACH))
+        for candidate, word, reach in zip(candidates.tolist(), at.tolist(), reaches, strict=True):
+            own, said, subjects = entries[word][candidate]
+            for other in reach:
+                if own.issuperset(words[other]):
+                    continue
+                if not said.isdisjoint(words[other]):
+                    rows.append((candidate, other, -1, 1.0))
+                for lender, (_, theirs, fields) in entries[other].items():
+                    if ties := (own <= theirs) + (not subjects.isdisjoint(fields)):
+                        rows.append((candidate, other, lender, _INDIRECT * ties))
+        table = np.array(rows).reshape(-1, 4).T
+        self._candidates, others, self._lenders = table[:3].astype(int)
+        # From nothing for a word in one entry of 20, to one for a word in one of a thousand.
+        worth, rare = np.zeros(len(words)), rarity(general, context.terms)
+        np.maximum.at(worth, context.owners, np.clip((rare - 3) / 4, 0, 1.5))
+        beside = context.sentence[others] == context.sentence[context.at[self._candidates]]
+        self._shares, self._worth = table[3], worth[others] * np.where(beside, 1, _ELSEWHERE)
+        self._groups = groups(self._candidates, context.lemmas[others])
+        self.cues = Cues(self._candidates, context.places[others])
+
+    def strengths(self, trust: Floats) -> Floats:
+        """Sum each candidate's cues, a word once, given how far each term's senses are trusted."""
+        shares = np.minimum(self._shares * np.where(self._lenders < 0, 1, trust[self._lenders]), 1)
+        best, owners = np.zeros(len(shares)), np.zeros(len(shares), int)
+        np.maximum.at(best, self._groups, shares * self._worth)
+        owners[self._groups] = self._candidates
+        return np.bincount(owners, best, len(trust)).astype(float)
 
 
 def _capitals(passage: Passage, candidate: int, general: Lexicon) -> float:
@@ -121,7 +141,7 @@ def _relatedness(passage: Passage) -> Floats:
 
 
 @lru_cache(maxsize=1 << 14)
-def _entry(lexicon: Lexicon, sense: Sense) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
+def _entry(lexicon: Lexicon, sense: Sense) -> _Entry:
     """Return the terms of a sense's headword, those of the rest of its entry, and its subjects."""
     own = frozenset(terms(lexicon, sense.lemma))
     said = frozenset((*sense.stems, *lexicon.stems(" ".join((*sense.examples, *sense.domains)))))
