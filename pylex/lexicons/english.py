@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,7 +43,6 @@ _RULES = [
     for suffix, pattern, replacement in rules
 ]
 _INFLECTIONS = {"noun": ["s"], "verb": ["s", "ed", "ing"], "adjective": ["er", "est"], "adverb": []}
-_SUFFIXES = tuple({suffix for _, suffix, _, _ in _RULES})
 # Such a word doubles its last letter before a vowel, so "hoped" is not from "hop".
 _SHORT = re.compile(r"[^aeiouy]*[aeiou][bdgklmnprt]")
 _VOWELLESS = re.compile(r"[^aeiouy\d]{0,3}")
@@ -125,14 +124,18 @@ def _irregular_forms() -> dict[tuple[str, str], list[str]]:
 
 def _word_bases(form: str) -> list[tuple[str, str]]:
     found = [(base, pos) for base, pos in tables().irregular.get(form, ())]
-    if form.endswith(_SUFFIXES) and "_" not in form:
-        for pos, suffix, pattern, replacement in _RULES:
-            # WordNet lists a word as its own base where it only looks inflected: bed, gas.
-            if form.endswith(suffix) and (form, pos) not in found:
-                base = pattern.sub(replacement, form)
-                if base != form and _regular(base, form, suffix):
-                    found.append((base, pos))
+    for pos, suffix, pattern, replacement in () if "_" in form else _rules(form[-3:]):
+        # WordNet lists a word as its own base where it only looks inflected: bed, gas.
+        if (form, pos) not in found:
+            base = pattern.sub(replacement, form)
+            if base != form and _regular(base, form, suffix):
+                found.append((base, pos))
     return found
+
+
+@lru_cache(1 << 12)
+def _rules(ending: str) -> list[tuple[str, str, re.Pattern[str], str]]:
+    return [rule for rule in _RULES if ending.endswith(rule[1])]
 
 
 def _regular(base: str, form: str, suffix: str) -> bool:

@@ -42,6 +42,7 @@ class Lexicon:
         self.stem = self._language.stem
         self.stems = self._language.stems
         self.entry = lru_cache(_ENTRIES)(self._entry)
+        self.bases = lru_cache(_ENTRIES)(self._bases)
         self.roots = lru_cache(_FORMS)(self._roots)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -77,7 +78,19 @@ class Lexicon:
         """Return the synonyms that share a concept."""
         return tuple(sense for store in self.stores for sense in store.concept(id))
 
-    def bases(self, form: str) -> tuple[Root, ...]:
+    def derived(self, name: str, build: Callable[[Lexicon], cache.Arrays]) -> cache.Arrays:
+        """Return arrays computed from this lexicon, which are kept in the cache under `name`."""
+        return cache.arrays(f"{self.fingerprint}.{name}", lambda: build(self))
+
+    def _entry(self, lemma: str) -> tuple[tuple[int, Sense], ...]:
+        """Return the row and sense of each of a lemma's senses, lowest layer first."""
+        found: list[tuple[int, Sense]] = []
+        for start, store in zip(self._starts, self.stores, strict=False):
+            row, senses = store.entry(lemma)
+            found += enumerate(senses, start + row)
+        return tuple(found)
+
+    def _bases(self, form: str) -> tuple[Root, ...]:
         """Return what a form could be an inflection of, whether or not the lexicon has it.
 
         The form itself comes first, with no part of speech.
@@ -91,18 +104,6 @@ class Lexicon:
         most = max(shared.values(), default=0)
         nearest = (lemma for lemma, length in shared.items() if length == most)
         return tuple((lemma, None) for lemma in dict.fromkeys([form, *nearest]))
-
-    def derived(self, name: str, build: Callable[[Lexicon], cache.Arrays]) -> cache.Arrays:
-        """Return arrays computed from this lexicon, which are kept in the cache under `name`."""
-        return cache.arrays(f"{self.fingerprint}.{name}", lambda: build(self))
-
-    def _entry(self, lemma: str) -> tuple[tuple[int, Sense], ...]:
-        """Return the row and sense of each of a lemma's senses, lowest layer first."""
-        found: list[tuple[int, Sense]] = []
-        for start, store in zip(self._starts, self.stores, strict=False):
-            row, senses = store.entry(lemma)
-            found += enumerate(senses, start + row)
-        return tuple(found)
 
     def _roots(self, form: str) -> tuple[Root, ...]:
         """Return each lemma and part of speech that a form could be, itself or inflected."""
