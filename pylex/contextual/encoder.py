@@ -45,10 +45,6 @@ class Encoder:
         self._words = np.load(self.folder / "words.npy", mmap_mode="r")
         self._positions = np.load(self.folder / "positions.npy")
         self.width: int = self._words.shape[1]
-        # On x86 processors without VNNI the quickest 8-bit product overflows, as this sum shows.
-        ones = np.ones_like(self._positions[None, :1])
-        total = _session(folder / "sum.onnx", careful=False).run(None, {"x": ones})[0].item()
-        self._careful = round(total) != ones.size
 
     def pieces(self, text: str) -> list[int]:
         """Return the ids of the word pieces of some text."""
@@ -79,9 +75,7 @@ class Encoder:
     def _run(self, graph: int | str, states: Vectors) -> Vectors:
         with _LOADING:
             if graph not in self._sessions:
-                self._sessions[graph] = _session(
-                    self.folder / f"{graph}.onnx", careful=self._careful
-                )
+                self._sessions[graph] = _session(self.folder / f"{graph}.onnx")
         output: Vectors = self._sessions[graph].run(None, {"x": states})[0]
         return output
 
@@ -107,10 +101,9 @@ def across_cores(function: Callable[[T], Vectors], items: Iterable[T]) -> Iterat
 _opened = lru_cache(maxsize=4)(Encoder)
 
 
-def _session(graph: Path, *, careful: bool) -> Any:
+def _session(graph: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.add_session_config_entry("session.x64quantprecision", str(int(careful)))
     # Each layer would otherwise keep scratch memory of its own.
     options.enable_cpu_mem_arena = False
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
@@ -130,7 +123,7 @@ def _converted(name: str) -> Path:
         _convert(name, [Path(name, f) if local else _download(name, f) for f in _FILES], folder)
 
     key = hashlib.sha256(json.dumps(origin).encode()).hexdigest()[:16]
-    return cache.folder(f"encoder-2-{key}", fill)
+    return cache.folder(f"encoder-3-{key}", fill)
 
 
 def _download(name: str, file: str) -> Path:

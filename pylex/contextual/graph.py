@@ -25,6 +25,8 @@ _ALIASES = {
 }
 # GELU never falls below -0.17, so its outputs can have most of a byte's range.
 _GELU_ZERO = 38
+# x86 processors without VNNI add two products in 16 bits, which larger weights would overflow.
+_STEPS = 64
 
 
 class Checkpoint:
@@ -59,8 +61,6 @@ def convert(weights: Path, config: Mapping[str, Any], folder: Path) -> None:
         graph = _Graph(tensors, config)
         states = graph.norm("x", "embeddings") if number == 0 else "x"
         graph.save(graph.layer(states, f"encoder.layer.{number}"), folder / f"{number}.onnx")
-    graph, ones = _Graph(tensors, config), np.ones((1, config["hidden_size"]), np.float32)
-    graph.save(graph.product("x", ones, np.zeros(1, np.float32)), folder / "sum.onnx")
     if "head.bias" in tensors.names:
         graph = _Graph(tensors, config)
         states = graph.norm(graph.op("Gelu", graph.dense("x", "head.dense")), "head")
@@ -112,7 +112,7 @@ class _Graph:
 
     def product(self, x: str, weight: NDArray[Any], bias: NDArray[Any], *, zero: int = 128) -> str:
         """Return `x @ weight.T + bias`, with each token's values as bytes around `zero`."""
-        scales = np.maximum(weight.max(1), -weight.min(1)).astype(np.float32) / 127 + 1e-12
+        scales = np.maximum(weight.max(1), -weight.min(1)).astype(np.float32) / _STEPS + 1e-12
         codes = np.empty(weight.shape, np.int8)
         for row, scale in enumerate(scales):
             codes[row] = np.rint(weight[row] / scale)

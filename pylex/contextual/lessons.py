@@ -109,4 +109,4 @@ def _states(
 
     key = hashlib.sha256(json.dumps([sentences, places.tolist(), apart]).encode()).hexdigest()
     # A copy, since every mapped array would hold a file open.
-    return np.array(cache.arrays(f"lessons-1-{encoder.fingerprint}/{key[:24]}", encode)["states"])
+    return np.array(cache.arrays(f"lessons-2-{encoder.fingerprint}/{key[:24]}", encode)["states"])

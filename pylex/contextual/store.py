@@ -23,7 +23,7 @@ def stored(name: str, keys: Sequence[str], compute: Callable[[list[str]], Vector
     Threads and processes can share a store. Its name must change whenever a vector would.
     Raises PylexError if the cache cannot be written.
     """
-    path = cache.folder("vectors-1", lambda _: None) / f"{name}.sqlite"
+    path = cache.folder("vectors-2", lambda _: None) / f"{name}.sqlite"
     found = dict(_execute(path, _WANTED, [(json.dumps(keys),)]))
     missing = [key for key in dict.fromkeys(keys) if key not in found]
     for start in progress(range(0, len(missing), _BATCH), "Reading definitions"):

@@ -73,7 +73,7 @@ def train(
 
     inputs = [documents, lexicon.fingerprint, fingerprints, start and start.fingerprint]
     key = hashlib.sha256(json.dumps(inputs, default=sorted).encode()).hexdigest()[:16]
-    head = dict(sorted(cache.arrays(f"head-2-{key}", learn).items()))
+    head = dict(sorted(cache.arrays(f"head-3-{key}", learn).items()))
     notes = {
         "encoder": {"names": names, "fingerprints": fingerprints, "language": lexicon.language}
     }
