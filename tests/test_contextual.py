@@ -21,6 +21,7 @@ from pylex import cache
 from pylex.constraints import Pin
 from pylex.contextual import context, training
 from pylex.contextual.encoder import Encoder, _session, open_encoder
+from pylex.contextual.graph import _Graph
 from pylex.contextual.head import Head
 from pylex.contextual.lessons import quotations
 from pylex.contextual.store import stored
@@ -133,11 +134,11 @@ def test_eight_bits_agree_with_the_published_weights(small):
     assert np.linalg.norm(ours - exact[1:-1]) < 0.1 * np.linalg.norm(ours)
 
 
-def test_products_for_older_processors_agree(small):
-    careful = Encoder(small.folder)
-    careful._sessions = {0: _session(small.folder / "0.onnx", careful=True)}
-    pieces = small.pieces(TEXT)
-    assert np.allclose(careful.states(pieces, [1]), small.states(pieces, [1]), atol=1e-4)
+def test_the_largest_products_do_not_overflow(tmp_path):
+    graph, ones = _Graph(None, {"hidden_size": 64}), np.ones((1, 64), np.float32)
+    graph.save(graph.product("x", ones, np.zeros(1, np.float32)), tmp_path / "sum.onnx")
+    [total] = _session(tmp_path / "sum.onnx").run(None, {"x": ones[None]})
+    assert total.item() == pytest.approx(64, rel=0.01)
 
 
 def test_the_head_learns_from_labels(tagger):
