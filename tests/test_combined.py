@@ -203,3 +203,9 @@ def test_a_doubtful_multiword_is_less_sure_than_a_plain_one():
 )
 def test_a_compound_does_not_swallow_the_verb(text, lemmas):
     assert [word.lemma for word in pylex.disambiguate(text).words] == lemmas
+
+
+def test_a_terminals_colour_codes_hide_no_word():
+    text = "\x1b[32mReeds grow by the \x1b[01;31m\x1b[Kriver\x1b[m\x1b[K.\x1b[0m"
+    [sentence] = pylex.disambiguate(text).sentences
+    assert [text[word.start : word.end] for word in sentence.words] == ["Reeds", "grow", "river"]

@@ -16,6 +16,7 @@ _CHUNK = re.compile(
     rf"(?:[^\s\x00-\x1f\x7f]{{1,{_MAX_CHUNK}}}+"
     r"(?:(?<=\w[-\xad\u2010])[ \t]{0,2}(?:\r\n?|\n)[ \t]{0,16}(?=[^\W\d_]))?){1,3}"
 )
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")  # As in text that is copied from a terminal.
 
 # The patterns below read a chunk's outline, in which one character stands for all like it.
 _ACCENT, _INVISIBLE = "\u0300", "\u2060"
@@ -68,7 +69,7 @@ class Words:
     def __call__(self, text: str, offset: int) -> list[Word]:
         """Return the words of a text that starts at `offset`."""
         words = []
-        for match in _CHUNK.finditer(text):
+        for match in _CHUNK.finditer(_COLOUR.sub(lambda code: " " * len(code[0]), text)):
             chunk, place = match[0], offset + match.start()
             for word, start, form in (self._remembered if len(chunk) < 40 else self._cut)(chunk):
                 words.append((word, place + start, form))
