@@ -291,3 +291,10 @@ def test_the_command_reports_bad_lines_and_keeps_the_rest(tmp_path, capsys):
     heard.write_text(json.dumps([RATES], indent=1))
     assert main(argv) == 1
     assert "spreads JSON over lines" in capsys.readouterr().err
+
+
+def test_a_transcript_stays_on_one_line(tmp_path, capsys):
+    (tmp_path / "heard.jsonl").write_text(json.dumps({"positions": RATES, "note": "a\u2028b"}))
+    assert main(["choose", "-i", str(tmp_path / "heard.jsonl"), "-f", "jsonl"]) == 0
+    [line] = capsys.readouterr().out.splitlines()
+    assert json.loads(line)["fields"] == {"note": "a\u2028b"}

@@ -79,12 +79,8 @@ class Writer:
             record = {"document": piece.document} | _sentence(sentence, self.explain)
             if piece.fields is not None:
                 record["fields"] = piece.fields
-            lines.append(_json(record) + "\n")
-        text = "".join(lines)
-        # JSON allows these in a string, but many readers end a line at them.
-        for mark in "\x85\u2028\u2029":
-            text = text.replace(mark, f"\\u{ord(mark):04x}")
-        return text
+            lines.append(json_line(record) + "\n")
+        return "".join(lines)
 
     def _rows(self, piece: Piece, sentences: Sequence[Sentence]) -> str:
         others = dict(piece.fields or {})
@@ -128,6 +124,15 @@ def _sentence(sentence: Sentence, explain: bool) -> dict[str, Any]:
             for chain in sentence.runners_up
         ]
     return record
+
+
+def json_line(record: dict[str, Any]) -> str:
+    """Return a record as one line of JSON, without its line end."""
+    line = _json(record)
+    # JSON allows these in a string, but many readers end a line at them.
+    for mark in "\x85\u2028\u2029":
+        line = line.replace(mark, f"\\u{ord(mark):04x}")
+    return line
 
 
 def word_record(word: Word, explain: bool) -> dict[str, Any]:

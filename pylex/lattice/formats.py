@@ -9,7 +9,7 @@ from typing import Any
 from pylex.errors import PylexError
 from pylex.formats.table import align, printable
 from pylex.formats.wording import percent
-from pylex.formats.writers import reason_text, word_record
+from pylex.formats.writers import json_line, reason_text, word_record
 from pylex.lattice.results import Choice, Transcript
 
 
@@ -58,7 +58,7 @@ def jsonl(transcript: Transcript, fields: Mapping[str, Any], *, explain: bool = 
         "choices": [_choice(choice, explain) for choice in transcript.choices],
         "words": [word_record(word, explain) for word in transcript.words],
     }
-    return json.dumps(record | ({"fields": fields} if fields else {}), ensure_ascii=False)
+    return json_line(record | ({"fields": fields} if fields else {}))
 
 
 def _row(choice: Choice) -> tuple[str, ...]:
