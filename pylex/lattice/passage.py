@@ -13,6 +13,7 @@ from pylex.lattice.words import Words
 from pylex.lexicons import Sense
 from pylex.parallel import batched
 from pylex.passage import Bools, Floats, Ints, Passage
+from pylex.tagger import PASSAGE_TOKENS
 from pylex.text import Given, Reader
 from pylex.text.tokens import Segment, Token
 
@@ -21,7 +22,6 @@ NO_SENSE = Sense("", "", None, "")
 
 # The words on each side that a rival's parts of speech are judged among.
 _REACH = 4
-_TOKENS_AT_ONCE = 4000
 
 
 def read(words: Words, guess: Ints, reader: Reader) -> tuple[list[Segment], list[Token]]:
@@ -42,7 +42,7 @@ def read(words: Words, guess: Ints, reader: Reader) -> tuple[list[Segment], list
         window = [*before, words.texts[rival], *texts[at + 1 : at + 1 + _REACH]]
         windows.append(list(map(Given, window)))
         places.append(len(before))
-    judged = chain.from_iterable(map(reader.given, batched(windows, len, _TOKENS_AT_ONCE)))
+    judged = chain.from_iterable(map(reader.given, batched(windows, len, PASSAGE_TOKENS)))
     for rival, place, segment in zip(rivals, places, judged, strict=True):
         tokens[rival] = segment.tokens[place]._replace(start=guessed[words.position[rival]].start)
     return segments, tokens
