@@ -135,7 +135,7 @@ class _Surroundings:
             wide.append(total / (lengths * LENGTH)[:, None])
             found = occurrences.searchsorted((lemmas + low[block], lemmas + high[block]))
             own.append((found[1] - found[0]) / lengths[block])
-        self.wide, self.own = np.stack(wide, 1), np.stack(own, 1)
+        self.wide, self.own = np.stack(wide, 2), np.stack(own, 1)
 
 
 def _sums(vectors: Floats, low: Ints, high: Ints) -> Floats:
@@ -159,7 +159,7 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
         block = vectors[first:last].astype(np.float32)
         columns = around.vectors[low : high + 2 * REACH]
         sims[first:last, : len(columns)] = block @ columns.T
-        wide[first:last] = block @ around.wide[number].T
+        wide[first:last] = block @ around.wide[number]
     offsets = at - np.repeat(around.edges[:-1], np.diff(bounds))
     windows = np.lib.stride_tricks.sliding_window_view(sims, 2 * REACH + 1, axis=1)
     band = windows[np.arange(len(at)), offsets]

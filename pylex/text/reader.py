@@ -106,17 +106,8 @@ class Reader:
                 absorbed.update(range(first + 1, last + 1))
             if not content and not pos == tagged == "verb":  # An auxiliary keeps its lemma.
                 lemma, pos = form.key, None
-            fields = (
-                text,
-                start,
-                end,
-                lemma,
-                pos or classes[first],
-                readings,
-                content,
-                None,
-                certainty,
-            )
+            pos = pos or classes[first]
+            fields = text, start, end, lemma, pos, readings, content, None, certainty
             tokens[first] = make(Token, fields)
         for place in idle:
             if " " not in forms[place].spelling and not forms[place].term:
