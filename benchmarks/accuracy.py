@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 from pylex import Source, Tagger, corpora, open_lexicon
 from pylex.corpora import Document
 from pylex.evaluation import Scorer, answer, evaluate
-from pylex.evaluation.tables import table
+from pylex.evaluation.summary import table
+from pylex.features.findings import Finding, Pairs
+from pylex.features.passage import Passage
 from pylex.lexicons import Lexicon
 from pylex.lexicons.writers import export
 from pylex.methods import METHODS, make_source
-from pylex.passage import Passage
-from pylex.sources import Finding, Pairs
 
 Row = tuple[object, ...]
 

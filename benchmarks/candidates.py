@@ -12,9 +12,9 @@ import re
 from collections import Counter, defaultdict
 
 import pylex
+from pylex._support.progress import progress
 from pylex.corpora import read_corpus, semcor
-from pylex.evaluation.tables import table
-from pylex.progress import progress
+from pylex.evaluation.summary import table
 
 # Spellings that sound the same, and then consonants that are easily misheard.
 SOUNDS = [

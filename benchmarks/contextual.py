@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from timing import PYLEX, SENTENCE, corpus, measure, opening
 
 import pylex
-from pylex.evaluation.tables import table
+from pylex.evaluation.summary import table
 
 
 def tagging(text):
@@ -35,20 +35,20 @@ def pytorch(text):
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    from pylex.contextual import context
-    from pylex.contextual.encoder import open_encoder
-    from pylex.contextual.training import ENCODERS
+    from pylex.features.encoder import windows
+    from pylex.features.encoder.transformer import open_encoder
     from pylex.text import Reader, passages
+    from pylex.training.contextual import ENCODERS
 
     reader, encoder = Reader(pylex.open_lexicon()), open_encoder(ENCODERS[0])
     segments = chain(*(reader.read(piece) for _, piece in passages(text)))
     tokenizer = AutoTokenizer.from_pretrained(ENCODERS[0])
     model = AutoModel.from_pretrained(
-        ENCODERS[0], num_hidden_layers=max(context.layers(encoder)), add_pooling_layer=False
+        ENCODERS[0], num_hidden_layers=max(windows.layers(encoder)), add_pooling_layer=False
     )
     windows = [
         [tokenizer.cls_token_id, *chain(*window), tokenizer.sep_token_id]
-        for window in context.windows([context.spell(encoder, segment) for segment in segments])
+        for window in windows.windows([windows.spell(encoder, segment) for segment in segments])
     ]
     windows.sort(key=len)
 

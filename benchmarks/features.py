@@ -21,7 +21,7 @@ from typing import NamedTuple
 from timing import PYLEX, SENTENCE, corpus, measure, opening
 
 import pylex
-from pylex.evaluation.tables import table
+from pylex.evaluation.summary import table
 from pylex.methods import METHODS
 
 PRELUDE = """

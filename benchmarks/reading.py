@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from pylex import corpora
-from pylex.evaluation.tables import table
+from pylex.evaluation.summary import table
 from pylex.lexicons import open_lexicon
 from pylex.text import Reader, passages
 from pylex.text.tokens import Token

@@ -16,9 +16,11 @@ from typing import NamedTuple
 
 import pytoulbar2
 
-from pylex import Tagger, bridge, corpora
-from pylex.bridge import Problem
-from pylex.evaluation.tables import table
+from pylex import Tagger, corpora
+from pylex._support import prolog
+from pylex.evaluation.summary import table
+from pylex.solving import bridge
+from pylex.solving.bridge import Problem
 from pylex.text import passages
 
 CUT_OFF = 2.0
@@ -92,7 +94,7 @@ def clpfd(problem: Problem) -> int | None:
 
 def literal(problem: Problem) -> int | None:
     """Return the best score, if the literal model proves it before the cut-off."""
-    score: int | None = bridge.call("batch", LITERAL, Given=problem, Seconds=CUT_OFF)["Score"]
+    score: int | None = prolog.call("batch", LITERAL, Given=problem, Seconds=CUT_OFF)["Score"]
     return score
 
 

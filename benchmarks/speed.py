@@ -17,7 +17,7 @@ from pathlib import Path
 from timing import PYLEX, SENTENCE, Cost, corpus, measure, opening
 
 from pylex import data
-from pylex.evaluation.tables import table
+from pylex.evaluation.summary import table
 
 NLTK = """
 import sys

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pylex import corpora
-from pylex.files import read_text
+from pylex._support.files import read_text
 
 SENTENCE = "The bank arranged for an overdraft on my account."
 PYLEX = (sys.executable, "-m", "pylex")

@@ -11,7 +11,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pylex.constraints import Domain, Forbid, OneSubject, Pin, Same
     from pylex.errors import ConstraintError, LexiconError, PylexError
     from pylex.integrations.nltk import lesk
     from pylex.lattice.results import Transcript
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from pylex.lexicons.writers import export
     from pylex.methods import Method
     from pylex.results import Result, Sentence, Word
+    from pylex.solving.constraints import Domain, Forbid, OneSubject, Pin, Same
     from pylex.sources import Source
     from pylex.tagger import Tagger, disambiguate
 
@@ -50,7 +50,7 @@ __all__ = [
 
 # Names load on first use, so that importing pylex starts nothing.
 _HOMES = {
-    "constraints": ("Domain", "Forbid", "OneSubject", "Pin", "Same"),
+    "solving.constraints": ("Domain", "Forbid", "OneSubject", "Pin", "Same"),
     "errors": ("ConstraintError", "LexiconError", "PylexError"),
     "integrations.nltk": ("lesk",),
     "lattice.results": ("Transcript",),

@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from pylex import cache
+from pylex._support import cache
+from pylex._support.files import StrPath, read_text
 from pylex.errors import PylexError
-from pylex.files import StrPath, read_text
 from pylex.text import Given
+from pylex.text.detokenizer import detokenize
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -26,10 +27,6 @@ HELD_OUT: dict[Part, str] = {
 }
 
 _SENSE_KEY = re.compile(r"(\S+)%([1-5])(:\d\d:\d\d:)(\S*?)(?:\((?:a|p|ip)\))?(:\d*)")
-_TREEBANK = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
-_TREEBANK |= {"-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_OPENS = {"`", "(", "[", "{", "-LRB-", "-LSB-", "-LCB-", "$", "/"}
-_CLOSES = re.compile(r"[.,;:!?%/)\]}]+|''?|-R[RSC]B-|(n't|'(s|d|m|ll|re|ve))( .*)?", re.IGNORECASE)
 
 
 class Document(NamedTuple):
@@ -200,30 +197,8 @@ def _semcor_document(file: Path, known: set[str]) -> Document:
 
 
 def raw(document: Document) -> tuple[str, dict[str, tuple[int, int]]]:
-    """Return a document as ordinary running text, and each target's span in it.
-
-    >>> words = "`` It is n't -LRB- yet -RRB- . ''".split()
-    >>> print(raw(Document("d", [[Given(word) for word in words]], {}))[0])
-    "It isn't (yet)."
-    """
-    text, spans, gap = "", {}, ""
-    for tokens in document.sentences:
-        quoted = False
-        for place, token in enumerate(tokens, 1):
-            opens, closes = token.text in _OPENS, bool(_CLOSES.fullmatch(token.text))
-            if token.text in ('"', "``", "''"):  # The standard tests close with `` too.
-                closes = closes or quoted or place == len(tokens)
-                opens = quoted = not closes
-            elif token.text == "-":  # SemCor splits "26-year", but writes a dash the same way.
-                opens = closes = text[-1:].isdigit()
-            form = _TREEBANK.get(token.text, token.text.replace("_", " "))
-            text += form if closes and gap == " " else gap + form
-            if token.id:
-                spans[token.id] = (len(text) - len(form), len(text))
-            gap = "" if opens else " "
-        # Only a blank line can show where a headline ends.
-        gap = " " if text.rstrip("\"')]").endswith((".", "!", "?")) else "\n\n"
-    return text, spans
+    """Return a document as ordinary running text, and each target's span in it."""
+    return detokenize(document.sentences)
 
 
 def untagged(sentences: Iterable[list[Given]]) -> list[list[Given]]:

@@ -15,7 +15,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
-from pylex import cache
+from pylex._support import cache
 from pylex.errors import PylexError
 
 # Where NLTK keeps each set: its present package, then the pickle that came before NLTK 3.9.
@@ -76,7 +76,7 @@ def _fill(name: str, target: Path) -> None:
     """Fill `target` from the first source that has the data."""
     import nltk.data
 
-    from pylex import download
+    from pylex._support import download
 
     roots = [Path(root) for root in nltk.data.path]
     if cache.is_whole(cache.root() / _BUNDLE):

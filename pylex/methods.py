@@ -29,7 +29,7 @@ SOURCES = {
     "dictionary-preferences": "pylex.sources.preferences:DictionaryPreferences",
     "discourse": "pylex.sources.discourse:Discourse",
     "glossary": "pylex.sources.glossary:Glossary",
-    "encoder": "pylex.contextual.source:Encoder",
+    "encoder": "pylex.sources.encoder:Encoder",
 }
 
 

@@ -9,31 +9,28 @@ from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 import pylex
-from pylex import settings, verdict
-from pylex.constraints.solving import solve
-from pylex.engine import Engine, Solved, check_chains
+from pylex._support.parallel import batched, spread
 from pylex.errors import PylexError
 from pylex.lexicons import open_lexicon
 from pylex.methods import DEFAULT, Method, find_method
-from pylex.parallel import batched, spread
-from pylex.problems import Problems
 from pylex.results import Result, Sentence
+from pylex.solving import explanation, settings
+from pylex.solving.constraints.solving import solve
+from pylex.solving.engine import Engine, Solved, check_chains
+from pylex.solving.problems import Problems
 from pylex.text import Given, passages
-from pylex.text.sentences import PASSAGE
+from pylex.text.sentences import PASSAGE, PASSAGE_TOKENS
 
 if TYPE_CHECKING:
-    from pylex.bridge import Problem
-    from pylex.constraints import Constraint
-    from pylex.files import StrPath
+    from pylex._support.files import StrPath
+    from pylex.features.passage import Passage
     from pylex.lattice.positions import Position, Scale
     from pylex.lattice.results import Transcript
     from pylex.lexicons import LexiconSpec
-    from pylex.passage import Passage
+    from pylex.solving.bridge import Problem
+    from pylex.solving.constraints import Constraint
     from pylex.sources import Source
     from pylex.text.tokens import Segment
-
-PASSAGE_TOKENS = 4000
-"""Given tokens are tagged in passages of about as many as raw text's passages hold."""
 
 
 class Tagger:
@@ -221,7 +218,7 @@ class Tagger:
 
     def _sentences(self, solved: Solved) -> Iterator[Sentence]:
         calibrated = bool(self.method.trained)
-        return verdict.sentences(solved, calibrated=calibrated, threshold=self.threshold)
+        return explanation.sentences(solved, calibrated=calibrated, threshold=self.threshold)
 
     def _tag_texts(
         self, texts: list[str], constraints: Sequence[Constraint], chains: int

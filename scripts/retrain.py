@@ -4,16 +4,16 @@ import subprocess
 import sys
 
 from pylex import corpora, open_lexicon
-from pylex.files import LEXICON
-from pylex.lattice import neighbours
-from pylex.lattice import training as lattice
-from pylex.text import training as text
+from pylex._support.files import LEXICON
+from pylex.lattice import ngrams
+from pylex.training import ngrams as lattice
+from pylex.training import reading as text
 
 
 def main() -> None:
     """Train the text stage, the counts for candidate words, and then both methods."""
     text.train()
-    lattice.train(corpora.semcor("train"), open_lexicon(), neighbours.FILE)
+    lattice.train(corpora.semcor("train"), open_lexicon(), ngrams.FILE)
     # A new process reads the files that were just written.
     for method in ("combined", "contextual"):
         train = ("train", "--method", method, "-o", str(LEXICON / f"{method}.npz"))

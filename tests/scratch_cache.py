@@ -2,7 +2,8 @@
 
 import pytest
 
-from pylex import cache, open_lexicon
+from pylex import open_lexicon
+from pylex._support import cache
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -10,12 +10,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pylex import bridge
-from pylex.bridge import Problem
+from pylex._support import prolog
 from pylex.errors import PylexError
+from pylex.solving import bridge
+from pylex.solving.bridge import Problem
 
 SMALL = Problem([[0, 0], [0, 0]], overlaps=[(1, 0, [[["a"], ["b"]], [["c"], ["b"]]])])
-PRELUDE = f"from pylex import bridge; from pylex.bridge import Problem; SMALL = {SMALL!r}\n"
+PRELUDE = (
+    "from pylex._support import prolog; from pylex.solving import bridge\n"
+    f"from pylex.solving.bridge import Problem; SMALL = {SMALL!r}\n"
+)
 
 
 def command(script):
@@ -78,7 +82,7 @@ def test_ctrl_c_interrupts_a_query_and_the_next_one_works(starter):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         def start(): bridge.solve([SMALL])
         {starter}
-        try: bridge.call("batch", "writeln(running), flush_output, between(1, inf, _N), _N < 0")
+        try: prolog.call("batch", "writeln(running), flush_output, between(1, inf, _N), _N < 0")
         except KeyboardInterrupt: print(bridge.solve([SMALL])[0][0].score)
     """
     with subprocess.Popen(command(script), stdout=subprocess.PIPE, text=True) as process:
@@ -116,7 +120,7 @@ def test_lone_surrogates_break_neither_this_call_nor_the_next():
 
 def test_a_failed_goal_is_not_taken_for_success():
     with pytest.raises(PylexError, match="no answer"):
-        bridge.call("batch", "X = 1", X=2)
+        prolog.call("batch", "X = 1", X=2)
 
 
 def test_prolog_errors_are_translated_and_chained():
@@ -127,7 +131,7 @@ def test_prolog_errors_are_translated_and_chained():
 
 def test_stacks_do_not_grow():
     def used():
-        return bridge.call("batch", "garbage_collect, statistics(globalused, Bytes)")["Bytes"]
+        return prolog.call("batch", "garbage_collect, statistics(globalused, Bytes)")["Bytes"]
 
     bridge.solve([SMALL])
     before = used()
@@ -148,5 +152,5 @@ def test_answers_are_freed():
 
 
 def test_the_solver_runs_from_source_if_nothing_was_compiled(tmp_path):
-    script = f"bridge._compiled = lambda: {str(tmp_path)!r}; print(bridge.solve([SMALL])[0][0][:2])"
+    script = f"prolog._compiled = lambda: {str(tmp_path)!r}; print(bridge.solve([SMALL])[0][0][:2])"
     assert output(script) == "([1, 1], 1)"

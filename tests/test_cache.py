@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from pylex import cache
+from pylex._support import cache
 from pylex.errors import PylexError
 
 
@@ -32,7 +32,7 @@ def start(body):
     """Start a process that builds the folder, and runs `body` half way through."""
     script = f"""
 import os, resource, sys
-from pylex import cache
+from pylex._support import cache
 def fill(path):
     (path / "words.txt").write_text("bank")
     {body}

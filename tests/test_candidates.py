@@ -8,13 +8,13 @@ import oracle
 import pytest
 
 from pylex import ConstraintError, Domain, Forbid, Pin, PylexError, Same, Source, Tagger
+from pylex._support.model import load_model
 from pylex.cli import main
 from pylex.corpora import Document
 from pylex.lattice.counts import Counts
-from pylex.lattice.training import train
 from pylex.methods import METHODS
-from pylex.model import load_model
 from pylex.text import Given
+from pylex.training.ngrams import train
 
 RATES = ["The", ["tank", "bank", "blank"], "raised", "its", "interest", ["rats", "rates"], "."]
 WORDS = ["bank", "banks", "account", "bass", "scale", "note", "river", "of", "xqzt", "ice cream"]
@@ -137,7 +137,7 @@ def test_an_encoder_is_asked_about_each_open_position(miniature, monkeypatch):
         assert (segment.tokens[place - 1].text, words) == ("the", ["bank", "bass"])
         return [-30.0, -10.0]
 
-    monkeypatch.setattr(pytest.importorskip("pylex.contextual.source"), "word_odds", word_odds)
+    monkeypatch.setattr(pytest.importorskip("pylex.sources.encoder"), "word_odds", word_odds)
     tagger = Tagger("chip", lexicon=miniature, sources=[Encoder()])
     first, second = tagger.choose(["Go", ".", "the", ["bass", "bank"]]).choices[3].options
     assert first.text == "bass"

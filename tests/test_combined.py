@@ -7,11 +7,11 @@ import pytest
 
 import pylex
 from pylex import corpora
+from pylex._support.files import LEXICON
 from pylex.evaluation import evaluate
-from pylex.files import LEXICON
+from pylex.features import syntax, vectors
+from pylex.features.context import Context
 from pylex.methods import METHODS
-from pylex.sources import syntax, vectors
-from pylex.sources.context import Context
 
 GLOSSARY = LEXICON / "glossary.csv"
 

@@ -17,19 +17,20 @@ from safetensors.numpy import load_file, save_file
 from scipy.special import erf, softmax
 
 import pylex
-from pylex import cache
-from pylex.constraints import Pin
-from pylex.contextual import context, training
-from pylex.contextual.encoder import Encoder, _session, open_encoder
-from pylex.contextual.graph import _Graph
-from pylex.contextual.head import Head
-from pylex.contextual.lessons import quotations
-from pylex.contextual.store import stored
+from pylex._support import cache
+from pylex._support.files import LEXICON
+from pylex._support.model import load_model
 from pylex.corpora import Document
 from pylex.errors import PylexError
-from pylex.files import LEXICON
-from pylex.model import load_model
+from pylex.features.encoder import windows
+from pylex.features.encoder.head import Head
+from pylex.features.encoder.onnx_export import _Graph
+from pylex.features.encoder.store import stored
+from pylex.features.encoder.transformer import Encoder, _session, open_encoder
+from pylex.solving.constraints import Pin
 from pylex.text import Given
+from pylex.training import contextual
+from pylex.training.head_examples import quotations
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -79,7 +80,7 @@ def weights(corpus, miniature, tmp_path_factory):
         patch.setattr(
             cache, "arrays", lambda n, build: build() if "head" in n else arrays(n, build)
         )
-        training.train(corpus, miniature, encoder=SMALL).save(path)
+        contextual.train(corpus, miniature, encoder=SMALL).save(path)
     return path
 
 
@@ -152,19 +153,19 @@ def test_the_head_learns_from_labels(tagger):
 
 
 def test_training_resumes_without_encoding_again(corpus, miniature, weights, tmp_path, monkeypatch):
-    monkeypatch.setattr("pylex.contextual.lessons.context", resumed := type(context)("resumed"))
-    resumed.spell = context.spell
-    training.train(corpus, miniature, encoder=SMALL).save(tmp_path / "again.npz")
+    monkeypatch.setattr("pylex.training.head_examples.windows", resumed := type(windows)("resumed"))
+    resumed.spell = windows.spell
+    contextual.train(corpus, miniature, encoder=SMALL).save(tmp_path / "again.npz")
     assert (tmp_path / "again.npz").read_bytes() == weights.read_bytes()
 
 
 @pytest.fixture
 def small_shipped(weights, monkeypatch):
     """Let the tiny weights stand in for the shipped ones, whose encoder is a large download."""
-    shipped = training._shipped
+    shipped = contextual._shipped
     model = load_model([weights])
     monkeypatch.setattr(
-        training, "_shipped", lambda m: model if m.name == "contextual" else shipped(m)
+        contextual, "_shipped", lambda m: model if m.name == "contextual" else shipped(m)
     )
     return model
 
@@ -185,7 +186,7 @@ def test_adapting_moves_the_head_and_keeps_the_sources_weights(
     lexicon = pylex.open_lexicon({"perch": ["a bar for a bird", "a fish"]})
     sentences = [[Given("We"), Given("saw"), Given("perch", "perch", id=id)] for id in "abcdefgh"]
     document = Document("mine", sentences, dict.fromkeys("abcdefgh", frozenset([right])))
-    adapted = training.train([document], lexicon, encoder=SMALL)
+    adapted = contextual.train([document], lexicon, encoder=SMALL)
     adapted.save(tmp_path / "mine.npz")
     assert adapted.profiles == small_shipped.profiles
     assert margin(tmp_path / "mine.npz") > margin(weights)
@@ -194,9 +195,9 @@ def test_adapting_moves_the_head_and_keeps_the_sources_weights(
 def test_only_the_same_encoders_and_language_adapt(small_shipped, miniature):
     fingerprints = small_shipped.notes["encoder"]["fingerprints"]
     spanish = pylex.open_lexicon({"banco": ["un asiento", "una empresa"]}, language="spanish")
-    assert training._adaptable(fingerprints, miniature) is small_shipped
-    assert training._adaptable(["other", fingerprints[1]], miniature) is None
-    assert training._adaptable(fingerprints, spanish) is None
+    assert contextual._adaptable(fingerprints, miniature) is small_shipped
+    assert contextual._adaptable(["other", fingerprints[1]], miniature) is None
+    assert contextual._adaptable(fingerprints, spanish) is None
 
 
 def test_a_word_with_one_sense_needs_no_vector(weights, monkeypatch):
@@ -208,7 +209,7 @@ def test_a_word_with_one_sense_needs_no_vector(weights, monkeypatch):
 def test_a_corpus_without_known_labels_is_refused(miniature):
     document = Document("d", [[Given("bank", "bank", id="1")]], {"1": frozenset(["nothing"])})
     with pytest.raises(PylexError, match="Too few"):
-        training.train([document], miniature, encoder=SMALL)
+        contextual.train([document], miniature, encoder=SMALL)
 
 
 def test_a_dictionarys_examples_become_lessons():
@@ -272,23 +273,23 @@ def test_text_without_words(tagger, text):
 def test_windows_keep_every_token_and_whole_sentences():
     random = np.random.default_rng(0)
     sentences = [[[n] * random.integers(1, 4)] * random.integers(1, 150) for n in range(50)]
-    windows = list(context.windows(sentences))
-    assert list(chain(*windows)) == list(chain(*sentences))
-    assert max(len(list(chain(*window))) for window in windows) <= context.WINDOW
+    packed = list(windows.windows(sentences))
+    assert list(chain(*packed)) == list(chain(*sentences))
+    assert max(len(list(chain(*window))) for window in packed) <= windows.WINDOW
     for sentence in sentences:
-        if len(list(chain(*sentence))) <= context.WINDOW:
-            assert sum(sentence[0] in window for window in windows) == 1
+        if len(list(chain(*sentence))) <= windows.WINDOW:
+            assert sum(sentence[0] in window for window in packed) == 1
 
 
 def test_split_tokens_are_spelled_like_running_text(small, tagger):
     [given] = tagger.reader.given([[Given(w) for w in ["``", "It", "'s", "a", "bank", ".", "''"]]])
     [read] = tagger.reader.read("“It’s a bank.”")
-    assert context.spell(small, given) == context.spell(small, read)
+    assert windows.spell(small, given) == windows.spell(small, read)
 
 
 def test_a_masked_word_head_scores_candidate_words(small, folder, tagger, scratch_cache):
     [segment] = tagger.reader.read("The bank lent money.")
-    assert context.odds(small, segment, 1, ["bank", "bunk"]) == [0, 0]
+    assert windows.odds(small, segment, 1, ["bank", "bunk"]) == [0, 0]
     # This model was published without a head, so it gets one that only likes "bunk".
     tensors = load_file(folder / "model.safetensors")
     bias = np.zeros(len(tensors["embeddings.word_embeddings.weight"]), np.float32)
@@ -298,7 +299,7 @@ def test_a_masked_word_head_scores_candidate_words(small, folder, tagger, scratc
         for part in ("weight", "bias"):
             tensors[f"cls.predictions.transform.{name}.{part}"] = tensors[f"{source}.{part}"].copy()
     save_file(tensors, folder / "model.safetensors")
-    bank, bunk, long = context.odds(open_encoder(str(folder)), segment, 1, ["bank", "bunk", "bnkx"])
+    bank, bunk, long = windows.odds(open_encoder(str(folder)), segment, 1, ["bank", "bunk", "bnkx"])
     assert long < bank < -10 < bunk <= 0
 
 
@@ -363,7 +364,7 @@ def test_a_name_that_cannot_be_fetched_says_what_to_do(tmp_path, scratch_cache):
 
 def test_a_converted_encoder_needs_neither_hub_nor_converter(small):
     done = run_python(
-        "import sys; from pylex.contextual.encoder import open_encoder\n"
+        "import sys; from pylex.features.encoder.transformer import open_encoder\n"
         f"open_encoder({SMALL!r}).states([2000], [1])\n"
         "print({'huggingface_hub', 'onnx', 'torch'} & set(sys.modules))"
     )
@@ -374,7 +375,7 @@ def test_onnx_runtime_keeps_no_telemetry(tmp_path):
     done = run_python(
         f"import os; os.environ['HOME'] = os.environ['XDG_CACHE_HOME'] = {str(tmp_path)!r}\n"
         "os.environ.pop('ORT_DISABLE_TELEMETRY', None)\n"
-        "import pylex.contextual.encoder"
+        "import pylex.features.encoder.transformer"
     )
     assert (done.returncode, list(tmp_path.rglob("deviceid"))) == (0, [])
 

@@ -23,7 +23,8 @@ import nltk.downloader
 import pytest
 from nltk.tokenize.punkt import PunktSentenceTokenizer
 
-from pylex import data, download
+from pylex import data
+from pylex._support import download
 from pylex.errors import PylexError
 
 WORDNET = b"WordNet 3.0 Copyright 2006"

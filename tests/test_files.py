@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pylex import files
+from pylex._support import files
 from pylex.errors import PylexError
 
 TEXT = "The café by the bank isn’t open — it costs €5.\r\nA second line.\n"
@@ -120,7 +120,7 @@ def test_a_failure_passes_through_and_keeps_the_old_output(output, failure):
 
 def in_child(output, before="", after=""):
     script = (
-        f"import os, resource, sys; from pylex.files import replacing; {before}\n"
+        f"import os, resource, sys; from pylex._support.files import replacing; {before}\n"
         f"with replacing(sys.argv[1]) as path: path.write_text('new' * 1000); {after}"
     )
     command = [sys.executable, "-B", "-c", script, output]

@@ -10,9 +10,10 @@ import openpyxl
 import pytest
 from scratch_cache import scratch_cache  # noqa: F401
 
-from pylex import LexiconError, Tagger, cache, open_lexicon
-from pylex.files import LEXICON
-from pylex.lexicons import draft
+from pylex import LexiconError, Tagger, open_lexicon
+from pylex._support import cache
+from pylex._support.files import LEXICON
+from pylex.lexicons import builder
 
 CLEAN = 'word,pos,definition\ncafé,noun,"a small, cheap restaurant"\nbank,n,land\nbank,v,tilt\n'
 SENSES = [
@@ -247,7 +248,7 @@ def test_a_missing_or_huge_file_is_refused(tmp_path):
     with pytest.raises(LexiconError, match="No such file"):
         open_lexicon(path)
     with path.open("wb") as file:
-        file.truncate(draft.MAX_BYTES + 1)
+        file.truncate(builder.MAX_BYTES + 1)
     with pytest.raises(LexiconError, match="limit of 500 MB"):
         open_lexicon(path)
 

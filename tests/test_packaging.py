@@ -45,7 +45,7 @@ def test_the_wheel_holds_the_shipped_folders(site, folder):
 
 def test_the_wheel_tags_outside_the_checkout(site):
     script = (
-        "import pylex, pylex.files; print(pylex.files.PROLOG);"
+        "import pylex, pylex._support.files; print(pylex._support.files.PROLOG);"
         "print(*(word.lemma for word in pylex.disambiguate('Geese flew south.').words))"
     )
     environment = os.environ | {"PYTHONPATH": str(site)}

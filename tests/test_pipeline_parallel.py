@@ -10,7 +10,7 @@ import joblib
 import pytest
 
 import pylex
-from pylex.parallel import spread
+from pylex._support.parallel import spread
 
 
 @pytest.fixture(scope="module")

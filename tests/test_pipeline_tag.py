@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 
 import pylex
+from pylex._support import cells
 from pylex.cli import main
-from pylex.formats import cells, inputs, readers
+from pylex.formats import inputs, readers
 from pylex.text import passages
 
 GLOSSARY = """word,pos,definition

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from pylex.bridge import Problem, solve
 from pylex.errors import PylexError
+from pylex.solving.bridge import Problem, solve
 
 
 def random_problem(rng, most_words=6):

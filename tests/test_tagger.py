@@ -11,9 +11,9 @@ import threadpoolctl
 
 import pylex
 from pylex import Method, PylexError, Source, Tagger, corpora
-from pylex.files import LEXICON
+from pylex._support.files import LEXICON
+from pylex.features.findings import Pairs
 from pylex.methods import METHODS
-from pylex.sources import Pairs
 
 TEXT = "The bank arranged for an overdraft on my account. Geese sat on the bank of the river."
 EVERYDAY = [name for name in METHODS if name != "contextual"]

@@ -10,8 +10,9 @@ import pytest
 
 from pylex import corpora, data
 from pylex.lexicons import open_lexicon
-from pylex.text import Given, Reader, network, training
+from pylex.text import Given, Reader, network
 from pylex.text.perceptron import TAGS, perceptron
+from pylex.training import reading
 
 TERMS = ["C", "C++", "C#", ".NET", "R&D", "TCP/IP", "IT", "Node.js", "401(k)", "abbr."]
 TERMS += ["A/B test", "pull request", "docker", "API", "state of the art", "roll back"]
@@ -269,7 +270,7 @@ def test_the_compiled_tagger_agrees_with_nltk(reader):
 
 
 def test_training_learns_a_corpus_and_repeats_itself(reader, tmp_path):
-    examples = training.from_document(reader, corpora.semcor("development")[0])
+    examples = reading.from_document(reader, corpora.semcor("development")[0])
     for name in "ab":
         network.save(network.fit(examples), tmp_path / name)
     with np.load(tmp_path / "a") as learned, np.load(tmp_path / "b") as again:

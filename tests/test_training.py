@@ -9,9 +9,9 @@ import pytest
 
 import pylex
 from pylex import corpora, training
+from pylex._support.files import LEXICON
+from pylex._support.model import FORMAT, Model, load_model
 from pylex.cli import main
-from pylex.files import LEXICON
-from pylex.model import FORMAT, Model, load_model
 from pylex.training.examples import UnseenFrequency, examples
 from pylex.training.regression import regress
 

@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from pylex import __version__
+from pylex._support.parallel import collect_seldom
 from pylex.errors import PylexError
-from pylex.parallel import collect_seldom
 
 COMMANDS = {
     "tag": "give each content word of a text its sense",

@@ -64,8 +64,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _chosen(source: Input, format: str, args: argparse.Namespace) -> Iterator[str | PylexError]:
+    from pylex.formats import transcripts
     from pylex.formats.inputs import lines
-    from pylex.lattice import formats
+    from pylex.lattice.results import table
 
     tagger, rules = options.tagger_from(args, args.method), constraints.from_arguments(args)
     # A constraint that fails on no text at all is no line's fault, and ends the run.
@@ -76,12 +77,12 @@ def _chosen(source: Input, format: str, args: argparse.Namespace) -> Iterator[st
         if number == 1 and line in ("[", "{"):
             raise PylexError(f"{source.name} spreads JSON over lines. Give each text one: jq -c")
         try:
-            positions, fields = formats.parse(line)
+            positions, fields = transcripts.parse(line)
             transcript = tagger.choose(positions, scale=args.scale, constraints=rules)
         except PylexError as error:
             yield PylexError(f"{source.name}, line {number}: {error}")
             continue
         if format == "jsonl":
-            yield formats.jsonl(transcript, fields, explain=args.explain) + "\n"
+            yield transcripts.jsonl(transcript, fields, explain=args.explain) + "\n"
         else:
-            yield formats.table(transcript, explain=args.explain) + "\n"
+            yield table(transcript, explain=args.explain) + "\n"

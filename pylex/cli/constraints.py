@@ -10,7 +10,7 @@ import pylex
 from pylex.errors import ConstraintError
 
 if TYPE_CHECKING:
-    from pylex.constraints import Constraint
+    from pylex.solving.constraints import Constraint
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -73,7 +73,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Print the scores."""
     from pylex.evaluation import evaluate, read_clusters
-    from pylex.evaluation.tables import summary
+    from pylex.evaluation.summary import summary
 
     if args.clusters and args.grain != "homograph":
         raise PylexError("--clusters only says what the homographs are. Add --grain homograph.")

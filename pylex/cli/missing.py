@@ -35,11 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Write the glossary. The status is 3 if some input was reported and the rest read."""
+    from pylex._support.progress import progress
     from pylex.cli.output import Failures
     from pylex.formats import inputs, readers
-    from pylex.lexicons.missing import COLUMNS, missing_words
+    from pylex.formats.missing import COLUMNS, missing_words
     from pylex.lexicons.writers import format_of, write_table
-    from pylex.progress import progress
     from pylex.text import Reader
 
     format = format_of(args.output, args.format, _FORMATS)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TypeVar
 
+from pylex._support.files import STDOUT, suffix, writing
 from pylex.cli import report
 from pylex.cli.tag import FORMATS
 from pylex.errors import PylexError
-from pylex.files import STDOUT, suffix, writing
 from pylex.formats.inputs import Input, find_inputs, status
 
 T = TypeVar("T")

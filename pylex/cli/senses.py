@@ -24,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the senses."""
-    from pylex.formats.table import align
     from pylex.lexicons.fields import part_of_speech
+    from pylex.results.table import align
 
     try:
         pos = part_of_speech(args.pos or "")

@@ -8,18 +8,18 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 
+from pylex._support.files import decode
+from pylex._support.parallel import batched, spread
+from pylex._support.progress import meter
 from pylex.cli import constraints, options
 from pylex.cli.output import Failures, format_from, peek, protect, write
 from pylex.cli.tag import FORMATS
-from pylex.constraints import Constraint
 from pylex.errors import PylexError
-from pylex.files import decode
 from pylex.formats import readers
 from pylex.formats.inputs import STDIN, Input, find_inputs, status
 from pylex.formats.pieces import Piece, whole_documents
 from pylex.formats.writers import Writer
-from pylex.parallel import batched, spread
-from pylex.progress import meter
+from pylex.solving.constraints import Constraint
 from pylex.tagger import Tagger
 from pylex.text.tokens import Segment
 

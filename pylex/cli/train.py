@@ -47,9 +47,9 @@ def run(args: argparse.Namespace) -> int:
         documents += corpora.semcor("train")
     lexicon = options.lexicon_from(args)
     if args.method == "contextual":
-        from pylex.contextual import training
+        from pylex.training import contextual
 
-        model = training.train(documents, lexicon, encoder=args.encoder)
+        model = contextual.train(documents, lexicon, encoder=args.encoder)
     else:
         model = train(documents, lexicon, afresh=not (args.data or args.lexicon))
     model.save(output)

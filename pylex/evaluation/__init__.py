@@ -9,13 +9,13 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from pylex import corpora
+from pylex._support.parallel import spread
+from pylex._support.progress import progress
 from pylex.corpora import Document
 from pylex.evaluation import statistics
 from pylex.evaluation.scorer import Answers, Clusters, Scorer, Target, read_clusters
 from pylex.evaluation.statistics import Score
 from pylex.lexicons.sense import PARTS_OF_SPEECH
-from pylex.parallel import spread
-from pylex.progress import progress
 from pylex.tagger import Tagger
 
 __all__ = ["Evaluation", "Score", "Scorer", "answer", "evaluate", "read_clusters"]

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pylex._support.files import StrPath, read_text
 from pylex.corpora import Document, canonical
 from pylex.errors import PylexError
 from pylex.evaluation import statistics
-from pylex.files import StrPath, read_text
 from pylex.lexicons import Lexicon
 from pylex.lexicons.sense import Sense
 from pylex.text import Given

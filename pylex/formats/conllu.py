@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pylex.errors import PylexError
 from pylex.formats.pieces import Piece
-from pylex.formats.table import printable
 from pylex.results import Sentence
-from pylex.tagger import PASSAGE_TOKENS
+from pylex.results.table import printable
 from pylex.text import Given
+from pylex.text.sentences import PASSAGE_TOKENS
 from pylex.text.tokens import Segment
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=(.*))?")

@@ -11,8 +11,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from pylex._support.files import decode_blocks
 from pylex.errors import PylexError
-from pylex.files import decode_blocks
 
 STDIN = "-"
 MAX_LINE = 1 << 24

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice, repeat
 from typing import Any
 
+from pylex._support.files import suffix
+from pylex._support.parallel import batched
 from pylex.errors import PylexError
-from pylex.files import suffix
 from pylex.formats import conllu
 from pylex.formats.inputs import lines
 from pylex.formats.pieces import Content, Piece, placed
-from pylex.parallel import batched
-from pylex.tagger import PASSAGE_TOKENS
 from pylex.text import Given, passages
+from pylex.text.sentences import PASSAGE_TOKENS
 
 MAX_XML = 1 << 27
 MAX_DEPTH = 100
@@ -109,7 +109,7 @@ def _xml(chunks: Iterator[str], name: str) -> Iterator[Piece]:
 
 
 def _csv(lines: Iterable[str], name: str, column: str) -> Pieces:
-    from pylex.tables import read_table
+    from pylex._support.tables import read_table
 
     table = read_table(lines, name, [[column]])
     names: dict[str, None] = {}

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pylex.formats import conllu, html
-from pylex.formats.cells import safe
+from pylex._support.cells import safe
+from pylex.formats import conllu
 from pylex.formats.pieces import Piece
-from pylex.formats.table import printable, table
-from pylex.results import Alternative, Reason, Sentence, Word
+from pylex.results import Alternative, Sentence, Word, html
+from pylex.results.table import printable, table
+from pylex.results.wording import reason_text
 from pylex.text.tokens import Segment
 
 _COLUMNS = (
@@ -178,12 +179,6 @@ def _cells(word: Word, sentence: Sentence, explain: bool) -> list[object]:
         rival = word.alternatives[0].sense.id if word.alternatives else ""
         cells += [safe("; ".join(map(reason_text, word.reasons))), safe(rival)]
     return cells
-
-
-def reason_text(reason: Reason) -> str:
-    """Return a reason in a few words, such as `overlap +3 (bank)`."""
-    words = f" ({', '.join(reason.words)})" if reason.words else ""
-    return f"{reason.source} {reason.points:+}{words}"
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:

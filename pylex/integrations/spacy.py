@@ -11,7 +11,7 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 import pylex
-from pylex.parallel import batched
+from pylex._support.parallel import batched
 
 if TYPE_CHECKING:
     from pylex.text import Given

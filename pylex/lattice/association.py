@@ -6,15 +6,15 @@ from functools import cache
 
 import numpy as np
 
-from pylex.evidence import Cells
-from pylex.files import LEXICON
+from pylex._support.files import LEXICON
+from pylex._support.model import Model, load_model
+from pylex.features import vectors
+from pylex.features.context import plausible
+from pylex.features.derived import gather
+from pylex.features.passage import Bools, Floats, Ints
 from pylex.lattice.passage import Lattice
 from pylex.methods import DEFAULT, METHODS
-from pylex.model import Model, load_model
-from pylex.passage import Bools, Floats, Ints
-from pylex.sources import vectors
-from pylex.sources.context import plausible
-from pylex.sources.tables import gather
+from pylex.solving.evidence import Cells
 
 _REACH = 12
 # These bound the time and the memory, whatever a position holds.

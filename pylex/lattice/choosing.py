@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from pylex.constraints.solving import solve
-from pylex.evidence import Evidence
+from pylex._support.parallel import batched
 from pylex.lattice.engine import LatticeEngine, nat
-from pylex.lattice.neighbours import neighbours
+from pylex.lattice.ngrams import neighbours
 from pylex.lattice.passage import NO_SENSE, Lattice, read
 from pylex.lattice.positions import Position, Scale, read_positions
 from pylex.lattice.results import Choice, Option, Transcript
-from pylex.lattice.words import Words
-from pylex.parallel import batched
+from pylex.lattice.spellings import Words
 from pylex.results import Reason, Word
-from pylex.tagger import PASSAGE_TOKENS, Tagger
-from pylex.verdict import Verdict
+from pylex.solving.constraints.solving import solve
+from pylex.solving.evidence import Evidence
+from pylex.solving.explanation import Verdict
+from pylex.text.sentences import PASSAGE_TOKENS
 
 if TYPE_CHECKING:
-    from pylex.constraints import Constraint
+    from pylex.solving.constraints import Constraint
+    from pylex.tagger import Tagger
 
 _SHOWN = ("recogniser", "word-frequency", "neighbours", "masked-word", "association")
 
@@ -55,7 +56,7 @@ def choose(
 
 
 def _ask_encoder(tagger: Tagger, words: Words) -> None:
-    from pylex.contextual.source import word_odds
+    from pylex.sources.encoder import word_odds
 
     segments, _ = read(words, words.guess(), tagger.reader)
     odds = np.zeros(len(words.texts))

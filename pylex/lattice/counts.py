@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from pylex.cache import Arrays
+from pylex._support.cache import Arrays
+from pylex.features.passage import Floats, Ints
 from pylex.lexicons import fold
-from pylex.passage import Floats, Ints
 
 DISTANCES = (1, 2)
 EDGE = ""

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from pylex.engine import Engine
-from pylex.evidence import Cells, Evidence
+from pylex._support.model import POINTS
+from pylex.features.findings import Cues, Overlap, Pairs
+from pylex.features.passage import Bools, Floats, Ints, Passage
 from pylex.lattice.association import association
 from pylex.lattice.passage import Lattice, read
-from pylex.lattice.words import Words
-from pylex.model import POINTS
-from pylex.passage import Bools, Floats, Ints, Passage
-from pylex.sources import Cues, Overlap, Pairs
+from pylex.lattice.spellings import Words
+from pylex.solving.engine import Engine
+from pylex.solving.evidence import Cells, Evidence
 from pylex.text.tokens import Segment, Token
 
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from pylex.lattice.words import Words
+from pylex._support.parallel import batched
+from pylex.features.passage import Bools, Floats, Ints, Passage
+from pylex.lattice.spellings import Words
 from pylex.lexicons import Sense
-from pylex.parallel import batched
-from pylex.passage import Bools, Floats, Ints, Passage
-from pylex.tagger import PASSAGE_TOKENS
 from pylex.text import Given, Reader
+from pylex.text.sentences import PASSAGE_TOKENS
 from pylex.text.tokens import Segment, Token
 
 NO_SENSE = Sense("", "", None, "")

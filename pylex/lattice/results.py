@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from pylex.lexicons.sense import Sense
 from pylex.results import Reason, Word
+from pylex.results.table import align, printable
+from pylex.results.wording import percent, reason_text
 
 
 class Option(NamedTuple):
@@ -51,6 +53,27 @@ class Transcript:
         return tuple(choice.word for choice in self.choices if choice.word)
 
     def __str__(self) -> str:
-        from pylex.lattice.formats import table
-
         return table(self)
+
+
+def table(transcript: Transcript, *, explain: bool = False) -> str:
+    """Return the text, and a line for each word that had rivals or has a sense."""
+    shown = [choice for choice in transcript.choices if choice.options or choice.word]
+    lines = [printable(transcript.text)]
+    for choice, line in zip(shown, align(list(map(_row, shown)), "<><<<", indent=2), strict=True):
+        lines.append(line)
+        if explain:
+            rows = [
+                (option.text, option.score, "; ".join(map(reason_text, option.reasons)))
+                for option in choice.options
+            ]
+            lines += align(rows, "<><", indent=6)
+    proof = "proved" if transcript.optimal else "not proved"
+    return "\n".join([*lines, f"  score {transcript.score}, {proof} the best", ""])
+
+
+def _row(choice: Choice) -> tuple[str, ...]:
+    sure = percent(choice.confidence) if choice.options else ""
+    rival = "".join(f"over {option.text}" for option in choice.options[1:2])
+    sense = (choice.word.sense.id, choice.word.definition) if choice.word else ("", "")
+    return choice.text, sure, rival, *sense

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import Stemmer
 
-from pylex import cache as disk
+from pylex._support import cache as disk
 from pylex.lexicons import wordnet
+from pylex.lexicons.folding import fold, split
 from pylex.lexicons.sense import PARTS_OF_SPEECH
-from pylex.lexicons.words import fold, split
 
 _VERSION = 2
 

@@ -11,8 +11,8 @@ from contextlib import suppress
 from functools import lru_cache
 from numbers import Real
 
-from pylex.lexicons.words import fold
-from pylex.tables import column_key
+from pylex._support.tables import column_key
+from pylex.lexicons.folding import fold
 
 NAMES = {
     "word": "word headword term lemma entry words terms phrase keyword name acronym"

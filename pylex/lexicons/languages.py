@@ -6,10 +6,10 @@ from threading import Lock
 import Stemmer
 
 from pylex import data
+from pylex._support.files import LEXICON
 from pylex.errors import LexiconError
-from pylex.files import LEXICON
 from pylex.lexicons import english
-from pylex.lexicons.words import fold, split
+from pylex.lexicons.folding import fold, split
 
 # The languages that have both a Snowball stemmer and a stop list in NLTK's data.
 LANGUAGES = {

@@ -8,7 +8,7 @@ from itertools import accumulate, chain, takewhile
 from operator import eq
 from typing import Any
 
-from pylex import cache
+from pylex._support import cache
 from pylex.lexicons import english
 from pylex.lexicons.languages import language
 from pylex.lexicons.sense import Sense

@@ -12,11 +12,11 @@ from typing import Any
 
 import Stemmer
 
-from pylex import cache
+from pylex._support import cache
+from pylex._support.files import StrPath
 from pylex.errors import LexiconError, PylexError
-from pylex.files import StrPath
 from pylex.lexicons import layers, store, wordnet
-from pylex.lexicons.draft import MAX_BYTES, Draft
+from pylex.lexicons.builder import MAX_BYTES, LexiconBuilder
 from pylex.lexicons.languages import language as get_language
 from pylex.lexicons.languages import language_name
 from pylex.lexicons.lexicon import Lexicon
@@ -74,19 +74,21 @@ def _open(source: Source, language: str) -> Lexicon:
 
     if isinstance(source, Mapping):
         # A mapping's contents are known only by reading it.
-        draft = Draft("the mapping", language)
-        readers.nested.read_mapping(source, draft)
-        return _compiled(draft, repr([tuple(s) for s in draft.senses()]), lambda: None)
+        builder = LexiconBuilder("the mapping", language)
+        readers.nested.read_mapping(source, builder)
+        return _compiled(builder, repr([tuple(s) for s in builder.senses()]), lambda: None)
     if not isinstance(source, str | os.PathLike):
         raise LexiconError(f"A lexicon is a file's name or a mapping of words, not {source!r:.60}.")
-    draft = Draft(os.fspath(source), language)
-    if draft.name.startswith("wn:"):
-        found = readers.lmf.installed(draft.name.removeprefix("wn:"))
-        return _compiled(draft, found.specifier(), lambda: readers.lmf.read_installed(found, draft))
-    content = _content(draft.name)
-    key = f"{Path(draft.name).suffix} {hashlib.sha256(content).hexdigest()}"
-    origin = ascii(str(Path(draft.name).expanduser().absolute()))
-    return _compiled(draft, key, lambda: readers.read(content, draft), origin)
+    builder = LexiconBuilder(os.fspath(source), language)
+    if builder.name.startswith("wn:"):
+        found = readers.lmf.installed(builder.name.removeprefix("wn:"))
+        return _compiled(
+            builder, found.specifier(), lambda: readers.lmf.read_installed(found, builder)
+        )
+    content = _content(builder.name)
+    key = f"{Path(builder.name).suffix} {hashlib.sha256(content).hexdigest()}"
+    origin = ascii(str(Path(builder.name).expanduser().absolute()))
+    return _compiled(builder, key, lambda: readers.read(content, builder), origin)
 
 
 def _content(name: str) -> bytes:
@@ -101,24 +103,26 @@ def _content(name: str) -> bytes:
     raise LexiconError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
 
 
-def _compiled(draft: Draft, key: str, read: Callable[[], None], origin: str = "") -> Lexicon:
-    """Return the lexicon kept under `key`; if there is none, `read` fills the draft."""
+def _compiled(
+    builder: LexiconBuilder, key: str, read: Callable[[], None], origin: str = ""
+) -> Lexicon:
+    """Return the lexicon kept under `key`; if there is none, `read` fills the builder."""
 
     def fill(folder: Path) -> None:
         try:
             read()
         except PylexError as error:  # Decoding and tables know nothing of dictionaries.
             raise LexiconError(str(error)) from error
-        store.write(folder, draft.senses(), get_language(draft.language))
-        (folder / _NOTES).write_text("\n".join(draft.notes), encoding="utf-8")
+        store.write(folder, builder.senses(), get_language(builder.language))
+        (folder / _NOTES).write_text("\n".join(builder.notes), encoding="utf-8")
         if origin:
             _prune(origin)
             (folder / _ORIGIN).write_text(origin)
 
-    folder = cache.folder(f"lexicon-{_digest(key, draft.language)}", fill)
+    folder = cache.folder(f"lexicon-{_digest(key, builder.language)}", fill)
     for note in (folder / _NOTES).read_text("utf-8").splitlines():
-        warnings.warn(f"{draft.name}: {note}.", stacklevel=4)
-    return _lexicon(folder, draft.name)
+        warnings.warn(f"{builder.name}: {note}.", stacklevel=4)
+    return _lexicon(folder, builder.name)
 
 
 def _prune(origin: str) -> None:

@@ -11,10 +11,10 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from pylex._support.progress import progress
 from pylex.errors import LexiconError
 from pylex.lexicons.languages import Language
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
-from pylex.progress import progress
 
 FILE = "senses.sqlite"
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pylex import data
+from pylex.lexicons.folding import fold
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
-from pylex.lexicons.words import fold
 
 _FILES = dict(zip(PARTS_OF_SPEECH, ("noun", "verb", "adj", "adv"), strict=True))
 # Adjective satellites, type 5 in a key and "s" in a pointer, count as adjectives.

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pylex._support.files import StrPath
+from pylex._support.progress import progress
 from pylex.corpora import Document
 from pylex.evaluation import digest
 from pylex.evaluation.scorer import Clusters
-from pylex.files import StrPath
 from pylex.lexicons import Lexicon
-from pylex.progress import progress
 from pylex.replication import chip, examples, report, search, sense_tagging
 from pylex.replication.findings import Section
 from pylex.replication.study import Study, samples

@@ -6,9 +6,9 @@ import random
 from collections.abc import Iterator
 from itertools import islice
 
+from pylex._support.files import LEXICON
 from pylex.corpora import Document, canonical
 from pylex.evaluation import Scorer
-from pylex.files import LEXICON
 from pylex.replication.chip import RIVALS
 from pylex.replication.findings import Finding, Section
 from pylex.replication.sample import Sample, answering

@@ -10,9 +10,9 @@ from textwrap import fill
 
 import numpy as np
 
+from pylex._support.files import StrPath, replacing
 from pylex.errors import PylexError
-from pylex.evaluation.tables import table
-from pylex.files import StrPath, replacing
+from pylex.evaluation.summary import table
 from pylex.replication.findings import Plot, Section
 
 _TITLE = "# Replication of Demetriou (1993) and Wilks and Stevenson (1997)"

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from math import prod
 from statistics import geometric_mean
 
-from pylex import bridge
-from pylex.constraints import OneSubject
 from pylex.corpora import untagged
 from pylex.evaluation.statistics import percentage
 from pylex.replication.findings import Finding, Plot, Section
 from pylex.replication.study import Study, targets_in
+from pylex.solving import bridge
+from pylex.solving.constraints import OneSubject
 from pylex.tagger import Tagger
 from pylex.text import Given
 

@@ -2,59 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, product
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pylex.errors import PylexError
+from pylex.features.findings import Finding, Pairs, Points
 
 if TYPE_CHECKING:
+    from pylex._support.model import Model
+    from pylex.features.passage import Passage
     from pylex.lexicons.sense import Sense
-    from pylex.model import Model
-    from pylex.passage import Ints, Passage
     from pylex.text.tokens import Segment, Token
-
-
-class Points(NamedTuple):
-    """A feature's value for every candidate; minus infinity rules the candidate out."""
-
-    feature: str
-    values: NDArray[Any]
-
-
-class Pairs(NamedTuple):
-    """A feature's values for pairs of candidates in a sentence; minus infinity forbids a pair."""
-
-    feature: str
-    left: Ints
-    right: Ints
-    values: NDArray[Any]
-
-
-class Cues(NamedTuple):
-    """The tokens responsible for candidates' points, as pairs, the most telling first."""
-
-    candidates: Ints
-    tokens: Ints
-
-
-class Overlap(NamedTuple):
-    """Asks Prolog to score the stems that the chosen senses of a sentence share.
-
-    Without `weights` every two senses earn a point for each stem that they share. With a weight
-    for each candidate, a stem earns the weights of the senses that hold it, less the largest.
-    """
-
-    stems: Sequence[Sequence[str]]
-    """Each candidate's stems, without repeats."""
-    weights: Sequence[int] | None = None
-
-
-Finding = Points | Pairs | Cues | Overlap
 
 
 class Source:
@@ -110,7 +73,3 @@ class Source:
             if not isinstance(value, Real | np.bool_):
                 raise PylexError(f"The source {self.name!r} gave {value!r:.60}, not a number.")
         return np.array(values, float)
-
-
-Weights = Mapping[str, Mapping[str, Sequence[float]]]
-"""Points per unit of a source's feature: one number, or one for each part of speech and none."""

@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.cache import Arrays
-from pylex.passage import Ints, Passage
-from pylex.sources import Finding, Points, expectations, learned, vectors
-from pylex.sources.context import telling
-from pylex.sources.graph import Graph
-from pylex.sources.neighbourhood import Neighbourhood
-from pylex.sources.tables import find, gather
+from pylex._support.cache import Arrays
+from pylex.features import expectations, learned, vectors
+from pylex.features.context import telling
+from pylex.features.derived import find, gather
+from pylex.features.findings import Finding, Points
+from pylex.features.graph import Graph
+from pylex.features.neighbourhood import Neighbourhood
+from pylex.features.passage import Ints, Passage
 from pylex.sources.usage import DictionaryCollocates
 
 if TYPE_CHECKING:
+    from pylex._support.model import Model
     from pylex.lexicons import Lexicon
-    from pylex.model import Model
 
 BITS = 24
 _LEVELS = [learned.SENSE, learned.PARENT, learned.CLASS]

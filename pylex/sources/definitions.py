@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.cache import Arrays
-from pylex.passage import Floats, Ints, Passage
-from pylex.sources import Cues, Finding, Pairs, Points, Source, vectors
-from pylex.sources.context import Context, groups
-from pylex.sources.graph import Graph, shares, strongest
-from pylex.sources.syntax import tied
-from pylex.sources.tables import blocks, gather, mixed
+from pylex._support.cache import Arrays
+from pylex.features import vectors
+from pylex.features.context import Context, groups
+from pylex.features.derived import blocks, gather, mixed
+from pylex.features.findings import Cues, Finding, Pairs, Points
+from pylex.features.graph import Graph, shares, strongest
+from pylex.features.passage import Floats, Ints, Passage
+from pylex.features.syntax import tied
+from pylex.sources import Source
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon

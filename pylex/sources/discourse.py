@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pylex.passage import Passage
-from pylex.sources import Finding, Points, Source
-from pylex.sources.context import groups
-from pylex.sources.learned import CONCEPT, levels
+from pylex.features.context import groups
+from pylex.features.findings import Finding, Points
+from pylex.features.learned import CONCEPT, levels
+from pylex.features.passage import Passage
+from pylex.sources import Source
 
 
 class Discourse(Source):

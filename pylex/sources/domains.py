@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.cache import Arrays
-from pylex.passage import Ints, Passage
-from pylex.sources import Cues, Finding, Pairs, Points, Source
-from pylex.sources.context import Context, groups
-from pylex.sources.graph import Graph
-from pylex.sources.syntax import tied
-from pylex.sources.tables import Hashes, gather, hashed
+from pylex._support.cache import Arrays
+from pylex.features.context import Context, groups
+from pylex.features.derived import Hashes, gather, hashed
+from pylex.features.findings import Cues, Finding, Pairs, Points
+from pylex.features.graph import Graph
+from pylex.features.passage import Ints, Passage
+from pylex.features.syntax import tied
+from pylex.sources import Source
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.cache import Arrays
-from pylex.passage import Floats, Ints, Passage
-from pylex.sources import Finding, Points, Source
-from pylex.sources.graph import Graph
-from pylex.sources.tables import gather
+from pylex._support.cache import Arrays
+from pylex.features.derived import gather
+from pylex.features.findings import Finding, Points
+from pylex.features.graph import Graph
+from pylex.features.passage import Floats, Ints, Passage
+from pylex.sources import Source
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.model import POINTS
-from pylex.passage import Floats, Ints, Passage
-from pylex.sources import Cues, Finding, Points, Source, vectors
-from pylex.sources.context import Context, groups
-from pylex.sources.graph import rarity, terms
+from pylex._support.model import POINTS
+from pylex.features import vectors
+from pylex.features.context import Context, groups
+from pylex.features.findings import Cues, Finding, Points
+from pylex.features.graph import rarity, terms
+from pylex.features.passage import Floats, Ints, Passage
+from pylex.sources import Source
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon, Sense

@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from pylex.features.findings import Cues, Finding, Overlap, Points
+from pylex.features.passage import UNMARKED, Passage
 from pylex.lexicons import Lexicon
-from pylex.passage import UNMARKED, Passage
-from pylex.sources import Cues, Finding, Overlap, Points, Source
+from pylex.sources import Source
 
 # Divisible by every length up to 16, so that most definitions' shares are exact.
 _WHOLE = 720_720

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.cache import Arrays
-from pylex.passage import Passage
-from pylex.sources import Finding, Points, Source
-from pylex.sources.context import shifted
-from pylex.sources.tables import gather
+from pylex._support.cache import Arrays
+from pylex.features.context import shifted
+from pylex.features.derived import gather
+from pylex.features.findings import Finding, Points
+from pylex.features.passage import Passage
+from pylex.sources import Source
 from pylex.text.tokens import WORD_CLASSES
 
 if TYPE_CHECKING:

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.cache import Arrays
-from pylex.passage import Ints, Passage
-from pylex.sources import Finding, Pairs, Source, learned
-from pylex.sources.learned import CLASS, CONCEPT, PARENT, SENSE
-from pylex.sources.syntax import OBJECT, PASSIVE, SUBJECT, tied
-from pylex.sources.tables import gather, mixed
+from pylex._support.cache import Arrays
+from pylex.features import learned
+from pylex.features.derived import gather, mixed
+from pylex.features.findings import Finding, Pairs
+from pylex.features.learned import CLASS, CONCEPT, PARENT, SENSE
+from pylex.features.passage import Ints, Passage
+from pylex.features.syntax import OBJECT, PASSIVE, SUBJECT, tied
+from pylex.sources import Source
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon

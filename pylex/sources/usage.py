@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.cache import Arrays
+from pylex._support.cache import Arrays
+from pylex._support.progress import progress
+from pylex.features.context import shifted, telling
+from pylex.features.derived import gather, hashed, hashes
+from pylex.features.findings import Finding, Points
+from pylex.features.passage import VERB, Passage
+from pylex.features.syntax import letters, spots
 from pylex.lexicons import Lexicon, Sense
-from pylex.passage import VERB, Passage
-from pylex.progress import progress
-from pylex.sources import Finding, Points, Source
-from pylex.sources.context import shifted, telling
-from pylex.sources.syntax import letters, spots
-from pylex.sources.tables import gather, hashed, hashes
+from pylex.sources import Source
 
 if TYPE_CHECKING:
-    from pylex.passage import Ints
+    from pylex.features.passage import Ints
 
 _WIDTH = 8
 _WORD = re.compile(r"[^\W_]+|[^\w\s'-]")

@@ -6,8 +6,8 @@ from math import exp, inf, log
 from pylex.lexicons import PARTS_OF_SPEECH, fold
 from pylex.text.forms import Form, Forms, Kind, Word
 from pylex.text.tags import word_class
+from pylex.text.tokenizer import spelling
 from pylex.text.tokens import Given, Token
-from pylex.text.words import spelling
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _MAX_GAP = 1000

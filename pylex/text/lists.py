@@ -2,7 +2,7 @@
 
 import tomllib
 
-from pylex.files import LEXICON
+from pylex._support.files import LEXICON
 
 _LISTS = {
     name: frozenset(words.split())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pylex import cache
+from pylex._support import cache
 from pylex.lexicons import Lexicon
 from pylex.text import lists
 from pylex.text.forms import REMEMBERED, Form, Forms, Kind, code

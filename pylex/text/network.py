@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pylex.cache import Arrays
-from pylex.files import LEXICON, StrPath, replacing
-from pylex.progress import progress
+from pylex._support.cache import Arrays
+from pylex._support.files import LEXICON, StrPath, replacing
+from pylex._support.progress import progress
 from pylex.text.forms import SLOTS
 from pylex.text.perceptron import Floats, Ints
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pylex import cache
+from pylex._support import cache
 from pylex.text.tags import PENN
 
 Ints = NDArray[np.integer[Any]]

@@ -5,15 +5,15 @@ from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from pylex.lexicons import Lexicon
-from pylex.text import context
+from pylex.text import decisions
 from pylex.text.forms import Form, Forms, Word
 from pylex.text.given import corrected, joined, placed, with_lemmas
 from pylex.text.grammar import idle_words
 from pylex.text.multiwords import Multiwords, Span
 from pylex.text.names import Read, mark_names, recased
 from pylex.text.sentences import pieces, sentences
+from pylex.text.tokenizer import Words
 from pylex.text.tokens import Given, Segment, Token, make
-from pylex.text.words import Words
 
 Spell = Callable[[Sequence[Word | Token]], str]
 """Gives the text that some words cover."""
@@ -93,7 +93,7 @@ class Reader:
         forms = [*chain(*sentences)]
         idle = idle_words(forms) if english else set()
         spans = [span for span in spans if not _is_idle(span, idle)]
-        weigh = context.weigh if english else context.accept
+        weigh = decisions.weigh if english else decisions.accept
         classes, verdicts = weigh(sentences, spans)
         tokens = _tokens(words, forms, classes)
         absorbed: set[int] = set()

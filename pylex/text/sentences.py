@@ -12,6 +12,8 @@ from pylex.text.tokens import Token
 
 PASSAGE = 20_000
 """The length in characters past which a passage ends as soon as it well can."""
+PASSAGE_TOKENS = 4000
+"""Given tokens are tagged in passages of about as many as raw text's passages hold."""
 MAX_SENTENCE = 99
 """The most tokens in a sentence that is never cut."""
 PIECE = 50

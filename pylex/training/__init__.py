@@ -9,17 +9,17 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from pylex._support.files import LEXICON
+from pylex._support.model import Model, load_model
 from pylex.corpora import Document, semcor
 from pylex.errors import PylexError
-from pylex.files import LEXICON
 from pylex.lexicons import Lexicon, open_lexicon
 from pylex.lexicons.writers import export
 from pylex.methods import METHODS
-from pylex.model import Model, load_model
+from pylex.training.collocations import learn_tables
 from pylex.training.examples import Example, examples, from_semcor, warn_of_unused_labels
-from pylex.training.tables import learn_tables
 from pylex.training.weights import learn_weights
-from pylex.training.words import word_vectors
+from pylex.training.word_vectors import word_vectors
 
 _COMBINED, _FULL = METHODS["combined"], METHODS["wilks-stevenson-full"]
 _LEAST_LABELS = 20

@@ -11,11 +11,11 @@ from zlib import crc32
 
 import numpy as np
 
+from pylex._support.model import Model
+from pylex._support.progress import progress
 from pylex.corpora import Document, untagged
+from pylex.features.passage import Bools, Floats, Ints, Passage
 from pylex.lexicons import Lexicon, open_lexicon
-from pylex.model import Model
-from pylex.passage import Bools, Floats, Ints, Passage
-from pylex.progress import progress
 from pylex.sources.frequency import Frequency, log_share
 from pylex.text import Reader
 

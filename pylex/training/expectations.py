@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from pylex.cache import Arrays
-from pylex.passage import Floats, Ints
-from pylex.progress import progress
-from pylex.sources import expectations, vectors
-from pylex.sources.neighbourhood import Neighbourhood
+from pylex._support.cache import Arrays
+from pylex._support.progress import progress
+from pylex.features import expectations, vectors
+from pylex.features.neighbourhood import Neighbourhood
+from pylex.features.passage import Floats, Ints
 from pylex.training.examples import Example, each
 
 _RANK, _EPOCHS, _BATCH, _RATE, _DROPOUT = 64, 3, 512, 0.045, 0.25

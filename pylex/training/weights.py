@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator
 
+from pylex._support.model import POINTS, Weights
+from pylex.features.findings import Finding, Pairs, Points
+from pylex.features.passage import UNMARKED, Floats
 from pylex.methods import make_source
-from pylex.model import POINTS
-from pylex.passage import UNMARKED, Floats
-from pylex.sources import Finding, Pairs, Points, Source, Weights
+from pylex.sources import Source
 from pylex.training.examples import Example, UnseenFrequency, each
 from pylex.training.regression import regress
 

@@ -1,25 +1,27 @@
-"""The readers of dictionary files, one module for each format. Each fills a Draft."""
+"""The readers of dictionary files, one module for each format. Each fills a LexiconBuilder."""
 
 from pathlib import PurePath
 
-from pylex import files
+from pylex._support import files
 from pylex.errors import LexiconError
-from pylex.lexicons.draft import Draft
+from pylex.lexicons.builder import LexiconBuilder
 from pylex.lexicons.readers import facts, lmf, nested, tabular
 
 
-def read(content: bytes, draft: Draft) -> None:
+def read(content: bytes, builder: LexiconBuilder) -> None:
     """Read a file in the format that its name's ending gives; any other ending is a table."""
-    match PurePath(draft.name).suffix.lower():
+    match PurePath(builder.name).suffix.lower():
         case ".xlsx" | ".xlsm":
-            tabular.read_workbook(content, draft)
+            tabular.read_workbook(content, builder)
         case ".xml" | ".gz" | ".xz":
-            lmf.read_file(content, draft)
+            lmf.read_file(content, builder)
         case ".xls" | ".ods" | ".numbers" | ".yaml" | ".yml" | ".tbx" | ".docx" | ".pdf":
-            raise LexiconError(f"Cannot read the format of {draft.name}. Save it as .xlsx or CSV.")
+            raise LexiconError(
+                f"Cannot read the format of {builder.name}. Save it as .xlsx or CSV."
+            )
         case ".pl" | ".pro" | ".prolog":
-            facts.read(files.decode(content, draft.name), draft)
+            facts.read(files.decode(content, builder.name), builder)
         case ".json" | ".jsonl" | ".ndjson":
-            nested.read_json(files.decode(content, draft.name), draft)
+            nested.read_json(files.decode(content, builder.name), builder)
         case _:
-            tabular.read_text(files.decode(content, draft.name), draft)
+            tabular.read_text(files.decode(content, builder.name), builder)

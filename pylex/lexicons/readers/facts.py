@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from pylex.lexicons import fields
-from pylex.lexicons.draft import Draft
-from pylex.lexicons.words import fold
+from pylex.lexicons.builder import LexiconBuilder
+from pylex.lexicons.folding import fold
 
 _PAGE = 2000
 
 
-def read(text: str, draft: Draft) -> None:
+def read(text: str, builder: LexiconBuilder) -> None:
     """Read words' facts, and the facts that describe their senses."""
     lemmas: dict[str, dict[str, list[dict[str, Any]]]] = {}
     for line, (_, name, *arguments) in _facts(text):
         if name == "fault":
-            raise draft.fault(f"line {line}", arguments[0])
+            raise builder.fault(f"line {line}", arguments[0])
         if name == "pylex_lexicon":
-            draft.state_language(f"line {line}", arguments[1])
+            builder.state_language(f"line {line}", arguments[1])
             continue
         word = arguments[0]
         entries = lemmas.setdefault(fold(word), {}).setdefault(word, [])
@@ -30,7 +30,7 @@ def read(text: str, draft: Draft) -> None:
             try:
                 _describe(entries, line, *arguments)
             except ValueError as error:
-                raise draft.fault(f"line {line}", error) from error
+                raise builder.fault(f"line {line}", error) from error
 
     for lemma in list(lemmas):
         spellings = lemmas.pop(lemma)  # so that entries and senses are not both held in full
@@ -38,7 +38,7 @@ def read(text: str, draft: Draft) -> None:
         if len(spellings) > 1:  # The senses of set-up and set_up may alternate.
             entries.sort(key=lambda entry: entry["line"])
         for entry in entries:
-            draft.add(f"line {entry['line']}", entry)
+            builder.add(f"line {entry['line']}", entry)
 
 
 def _describe(entries: list[dict[str, Any]], line: int, *arguments: Any) -> None:
@@ -67,19 +67,19 @@ def _relation(link: object) -> object:
 
 
 def _facts(text: str) -> Iterator[tuple[int, list[Any]]]:
-    from pylex import bridge
+    from pylex._support import prolog
 
     # Prolog ends a comment only at a line feed, and reads a file without holding all of it.
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
         file.write(re.sub("\r\n?", "\n", text))
         file.flush()
-        alias = bridge.call("facts", "open_facts(File, Alias)", File=file.name)["Alias"]
+        alias = prolog.call("facts", "open_facts(File, Alias)", File=file.name)["Alias"]
     try:
         while True:
-            page = bridge.call("facts", "fact_rows(Alias, Count, Rows)", Alias=alias, Count=_PAGE)
+            page = prolog.call("facts", "fact_rows(Alias, Count, Rows)", Alias=alias, Count=_PAGE)
             for line, fact in page["Rows"]:
                 if fact == "end_of_file":
                     return
                 yield line, fact
     finally:
-        bridge.call("facts", "close(Alias)", Alias=alias)
+        prolog.call("facts", "close(Alias)", Alias=alias)

@@ -12,7 +12,7 @@ from typing import Any
 
 from pylex.errors import LexiconError
 from pylex.lexicons import fields
-from pylex.lexicons.draft import MAX_BYTES, Draft, Entry
+from pylex.lexicons.builder import MAX_BYTES, Entry, LexiconBuilder
 from pylex.lexicons.languages import OTHER, language_name
 
 # Of two relations that are each other's inverse, only one is kept, as for WordNet 3.0.
@@ -29,19 +29,19 @@ _KINDS = {
 }
 
 
-def read_file(content: bytes, draft: Draft) -> None:
+def read_file(content: bytes, builder: LexiconBuilder) -> None:
     """Read an XML file, which may be compressed with gzip or xz."""
     wn = _wn()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "wordnet.xml")
-        path.write_bytes(_unpacked(content, draft.name))
+        path.write_bytes(_unpacked(content, builder.name))
         try:
             lexicons = wn.lmf.load(path, progress_handler=None)["lexicons"]
-            _read(lexicons, draft)
+            _read(lexicons, builder)
         except (wn.Error, AssertionError, LookupError, ValueError) as error:
             cause = error.__cause__ or error
             raise LexiconError(
-                f"{draft.name} is not valid WN-LMF: {str(cause) or 'an element is incomplete'}. "
+                f"{builder.name} is not valid WN-LMF: {str(cause) or 'an element is incomplete'}. "
                 "'python -m wn validate' may say more."
             ) from error
 
@@ -57,12 +57,12 @@ def installed(specifier: str) -> Any:
     return found[-1]
 
 
-def read_installed(wordnet: Any, draft: Draft) -> None:
+def read_installed(wordnet: Any, builder: LexiconBuilder) -> None:
     """Read a wordnet from the database of `wn`."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "wordnet.xml")
         _wn().export([wordnet], path, version="1.1")
-        read_file(path.read_bytes(), draft)
+        read_file(path.read_bytes(), builder)
 
 
 def _wn() -> Any:
@@ -86,19 +86,21 @@ def _unpacked(content: bytes, name: str) -> bytes:
     return content.removeprefix(b"\xef\xbb\xbf")
 
 
-def _read(lexicons: list[Any], draft: Draft) -> None:
+def _read(lexicons: list[Any], builder: LexiconBuilder) -> None:
     if any("extends" in lexicon for lexicon in lexicons):
-        raise LexiconError(f"{draft.name} only extends another wordnet, and cannot be read alone.")
+        raise LexiconError(
+            f"{builder.name} only extends another wordnet, and cannot be read alone."
+        )
     languages = {lexicon["language"] for lexicon in lexicons}
     if len(languages) > 1:
-        raise LexiconError(f"{draft.name} mixes {sorted(languages)}. Give each language a file.")
+        raise LexiconError(f"{builder.name} mixes {sorted(languages)}. Give each language a file.")
     for lexicon in lexicons:
         try:
-            draft.language = language_name(lexicon["language"])
+            builder.language = language_name(lexicon["language"])
         except LexiconError:
-            draft.language = OTHER
+            builder.language = OTHER
         for entry in _entries(lexicon):
-            draft.add(f"sense {entry['id']!r}", entry)
+            builder.add(f"sense {entry['id']!r}", entry)
 
 
 def _rank(lemma: Any) -> tuple[int, bool]:

@@ -8,14 +8,14 @@ from itertools import islice
 from typing import Any
 
 from pylex.lexicons import fields
-from pylex.lexicons.draft import Draft, Entry, named
+from pylex.lexicons.builder import Entry, LexiconBuilder, named
 
 _WRAPPER = re.compile(r"senses|entries|words|terms|glossary|lexicon|dictionary|data|items|records")
 _TOKEN = re.compile(r"\S")
 _PART = re.compile(r"[^\s,:]")
 
 
-def read_json(text: str, draft: Draft) -> None:
+def read_json(text: str, builder: LexiconBuilder) -> None:
     """Read one JSON document, or one after another as in JSON Lines."""
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
     line, end = 1, 0
@@ -25,40 +25,40 @@ def read_json(text: str, draft: Draft) -> None:
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise draft.fault(f"line {error.lineno}", f"this is not JSON: {error.msg}") from error
+            raise builder.fault(f"line {error.lineno}", f"this is not JSON: {error.msg}") from error
         except ValueError as error:
-            raise draft.fault(f"from line {line}", error) from error
+            raise builder.fault(f"from line {line}", error) from error
         except RecursionError as error:
-            raise draft.fault(f"line {line}", "the JSON is nested too deeply") from error
+            raise builder.fault(f"line {line}", "the JSON is nested too deeply") from error
         if first and not _TOKEN.search(text, end):
-            _read_document(value, text, start, draft)
+            _read_document(value, text, start, builder)
         else:
-            _add(value, {}, f"line {line}", draft)
+            _add(value, {}, f"line {line}", builder)
         line += text.count("\n", start, end)
 
 
-def read_mapping(words: Mapping[Any, Any], draft: Draft) -> None:
+def read_mapping(words: Mapping[Any, Any], builder: LexiconBuilder) -> None:
     """Read a mapping from words to their senses."""
     for word, senses in words.items():
-        _add_senses(senses, {"word": word}, f"word {word!r}", draft)
+        _add_senses(senses, {"word": word}, f"word {word!r}", builder)
 
 
-def _read_document(value: object, text: str, start: int, draft: Draft) -> None:
+def _read_document(value: object, text: str, start: int, builder: LexiconBuilder) -> None:
     """Read the value that starts at an offset of the text."""
     if isinstance(value, list):
         for index, (line, _) in enumerate(_parts(text, start)):
-            _add(value[index], {}, f"line {line}, entry {index + 1}", draft)
-    elif isinstance(value, dict) and not _is_entry(value, alone=draft.name.endswith(".json")):
+            _add(value[index], {}, f"line {line}, entry {index + 1}", builder)
+    elif isinstance(value, dict) and not _is_entry(value, alone=builder.name.endswith(".json")):
         members = zip(value.items(), islice(_parts(text, start), 1, None, 2), strict=True)
         # Beside lists of entries, as in {"title": ..., "entries": [...]}, stand notes on the file.
         wrapped = any(_WRAPPER.fullmatch(k.lower()) and _lists_entries(k, value[k]) for k in value)
         for (key, inner), (line, offset) in members:
             if not wrapped:
-                _add_senses(inner, {"word": key}, f"line {line}, word {key!r}", draft)
+                _add_senses(inner, {"word": key}, f"line {line}, word {key!r}", builder)
             elif _lists_entries(key, inner):
-                _read_document(inner, text, offset, draft)
+                _read_document(inner, text, offset, builder)
     else:
-        _add(value, {}, "line 1", draft)
+        _add(value, {}, "line 1", builder)
 
 
 def _parts(text: str, start: int) -> Iterator[tuple[int, int]]:
@@ -85,39 +85,41 @@ def _is_entry(value: dict[str, Any], *, alone: bool = False) -> bool:
     return {"word", "definition"} <= found and not (alone and None in found)
 
 
-def _add_senses(senses: object, shared: Entry, place: str, draft: Draft) -> None:
+def _add_senses(senses: object, shared: Entry, place: str, builder: LexiconBuilder) -> None:
     if not isinstance(senses, list | tuple):
-        _add(senses, shared, place, draft)
+        _add(senses, shared, place, builder)
     elif not senses:
-        draft.add(place, shared)  # which reports that it has no definition
+        builder.add(place, shared)  # which reports that it has no definition
     else:
         for number, sense in enumerate(senses, 1):
-            _add(sense, shared, f"{place}, sense {number}", draft)
+            _add(sense, shared, f"{place}, sense {number}", builder)
 
 
-def _add(value: Any, shared: Entry, place: str, draft: Draft) -> None:
+def _add(value: Any, shared: Entry, place: str, builder: LexiconBuilder) -> None:
     """Add a definition, a list of stems, or an object, which may hold several senses."""
     if not isinstance(value, Mapping):
         if not shared:
-            raise draft.fault(place, 'expected an object such as {"word": ..., "definition": ...}')
-        draft.add(place, {**shared, "stems" if isinstance(value, list) else "definition": value})
+            raise builder.fault(
+                place, 'expected an object such as {"word": ..., "definition": ...}'
+            )
+        builder.add(place, {**shared, "stems" if isinstance(value, list) else "definition": value})
         return
     try:
         entry = {**shared, **named(tuple(map(str, value)), list(value.values()))}
     except ValueError as error:
-        raise draft.fault(place, error) from error
+        raise builder.fault(place, error) from error
     senses = value.get("senses")
     if not isinstance(senses, list | tuple | Mapping) or not senses:
         senses = entry.get("definition")
         if not isinstance(senses, list | tuple):
-            draft.add(place, entry)
+            builder.add(place, entry)
             return
     elif entry.get("definition"):
-        draft.add(place, entry)  # A sense, with its subsenses below.
+        builder.add(place, entry)  # A sense, with its subsenses below.
     entry.pop("definition", None)
     if len(senses) > 1 or "senses" in value:
         entry.pop("id", None)  # It is the entry's, and each sense needs its own.
-    _add_senses(senses, {"word": None, **entry}, place, draft)
+    _add_senses(senses, {"word": None, **entry}, place, builder)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

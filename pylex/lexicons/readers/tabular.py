@@ -7,12 +7,12 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+from pylex._support.cells import restore
+from pylex._support.tables import Row, Table, find_table, read_table
 from pylex.errors import LexiconError
-from pylex.formats.cells import restore
 from pylex.lexicons import fields
-from pylex.lexicons.draft import MAX_BYTES, Draft, named
+from pylex.lexicons.builder import MAX_BYTES, LexiconBuilder, named
 from pylex.lexicons.frequencies import Number
-from pylex.tables import Row, Table, find_table, read_table
 
 WORKSHEET = "occurrences"
 """The column that marks a table from `pylex missing`, whose rows may be left blank."""
@@ -23,30 +23,30 @@ _MAX_ROWS = 1 << 20  # Excel's own limit
 _MAX_COLUMNS = 256
 
 
-def read_text(text: str, draft: Draft) -> None:
+def read_text(text: str, builder: LexiconBuilder) -> None:
     """Read CSV or TSV."""
-    table = read_table((line[0] for line in _LINE.finditer(text)), draft.name, _SOUGHT)
-    draft.frequencies.commas_between_cells = table.separator == ","
+    table = read_table((line[0] for line in _LINE.finditer(text)), builder.name, _SOUGHT)
+    builder.frequencies.commas_between_cells = table.separator == ","
     rows = (Row(row.line, [*map(restore, row.cells)]) for row in table.rows)
-    _read(table._replace(rows=rows), "line", draft)
+    _read(table._replace(rows=rows), "line", builder)
 
 
-def read_workbook(content: bytes, draft: Draft) -> None:
+def read_workbook(content: bytes, builder: LexiconBuilder) -> None:
     """Read each sheet that has a header. A formula gives the value that was saved with it."""
-    for title, rows in _sheets(content, draft.name):
+    for title, rows in _sheets(content, builder.name):
         place = f"sheet {title!r}"
-        if table := find_table(rows, f"{draft.name}, {place}", _SOUGHT):
-            _read(table, f"{place}, row", draft)
+        if table := find_table(rows, f"{builder.name}, {place}", _SOUGHT):
+            _read(table, f"{place}, row", builder)
         elif rows:
-            draft.notes.append(f"{place} was not read: no header names 'word' and 'definition'")
+            builder.notes.append(f"{place} was not read: no header names 'word' and 'definition'")
 
 
-def _read(table: Table, unit: str, draft: Draft) -> None:
+def _read(table: Table, unit: str, builder: LexiconBuilder) -> None:
     header = tuple(table.header)
     try:
         fields.positions(header)
     except ValueError as error:
-        raise draft.fault(f"the header above {unit} {next(table.rows, [2])[0]}", error) from error
+        raise builder.fault(f"the header above {unit} {next(table.rows, [2])[0]}", error) from error
     worksheet = table.column(WORKSHEET) is not None
     blank = []
     for row in table.rows:
@@ -54,14 +54,14 @@ def _read(table: Table, unit: str, draft: Draft) -> None:
         try:
             entry = named(header, table.cells(row))
         except ValueError as error:
-            raise draft.fault(place, error) from error
+            raise builder.fault(place, error) from error
         if worksheet and not entry["definition"].strip():
             blank.append(place)
         else:
-            draft.add(place, entry)
+            builder.add(place, entry)
     if blank:
         more = f" and {len(blank) - 1:,} more" if blank[1:] else ""
-        draft.notes.append(f"rows with no definition yet are left out: {blank[0]}{more}")
+        builder.notes.append(f"rows with no definition yet are left out: {blank[0]}{more}")
 
 
 def _sheets(content: bytes, name: str) -> list[tuple[str, list[Row]]]:

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 
-from pylex import files
+from pylex._support import files
+from pylex._support.progress import progress
 from pylex.errors import PylexError
 from pylex.lexicons import fields
 from pylex.lexicons.lexicon import Lexicon
 from pylex.lexicons.sense import Sense
 from pylex.lexicons.store import stemmed
 from pylex.lexicons.writers import facts, tabular
-from pylex.progress import progress
 
 FORMATS = ("pl", "csv", "tsv", "xlsx", "json", "jsonl")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from pylex.files import PROLOG
+from pylex._support.files import PROLOG
 from pylex.lexicons import english
 from pylex.lexicons.lexicon import Lexicon
 from pylex.lexicons.sense import Sense

@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
+from pylex._support.cells import safe
 from pylex.errors import PylexError
-from pylex.formats.cells import safe
 from pylex.lexicons import fields, frequencies
 
 Record = Mapping[str, Any]

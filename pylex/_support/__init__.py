@@ -1,0 +1,1 @@
+"""What any part may use: the cache, downloads, files, tables, weights, jobs and progress."""

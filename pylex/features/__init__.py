@@ -1,0 +1,1 @@
+"""The passage as arrays, and what several knowledge sources derive from it."""

@@ -1,0 +1,82 @@
+"""The words around a word, as several sources want them."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pylex.features.derived import Hashes, hashed, hashes
+from pylex.features.findings import Cues
+from pylex.features.graph import terms
+from pylex.text.tokens import WORD_CLASSES
+
+if TYPE_CHECKING:
+    from pylex.features.passage import Bools, Ints, Passage
+    from pylex.lexicons import Lexicon
+
+# A sense less likely than this on its own evidence earns no points in pairs.
+_PLAUSIBLE = 0.05
+_DULL = [WORD_CLASSES.index(name) for name in ("determiner", "conjunction", "punctuation")]
+
+
+class Context:
+    """A passage's content words, numbered in order, whether or not the lexicon has them."""
+
+    def __init__(self, passage: Passage) -> None:
+        tokens = passage.tokens
+        content = np.array([token.content for token in tokens], bool)
+        content[passage.places] = True
+        self.places: Ints = np.flatnonzero(content)
+        """Each content word's token."""
+        self.at: Ints = self.places.searchsorted(passage.token)
+        """Each candidate's content word."""
+        self.sentence: Ints = passage.sentence[self.places]
+        self.document: Ints = passage.document[self.places]
+        self.lemmas: Hashes = passage.shared(spellings)[self.places]
+        found = [_terms(passage.lexicon, tokens[place].lemma) for place in self.places.tolist()]
+        self.terms: Hashes = np.array([term for word in found for term in word], np.uint32)
+        """The terms of all the content words, in order."""
+        self.owners: Ints = np.repeat(np.arange(len(found)), list(map(len, found)))
+        """Each term's content word."""
+
+    def around(self, starts: Ints, stops: Ints, reach: int) -> tuple[Ints, Ints]:
+        """Widen runs of content words by `reach` on each side, as far as their documents go."""
+        document = self.document[starts]
+        first, last = self.document.searchsorted((document, document + 1))
+        return np.maximum(starts - reach, first), np.minimum(stops + reach, last)
+
+
+def groups(scope: Ints, keys: Ints) -> Ints:
+    """Number the distinct pairs of a scope and a key of up to 32 bits."""
+    return np.unique(scope << 32 | keys, return_inverse=True)[1]
+
+
+def spellings(passage: Passage) -> Hashes:
+    """Return a number for each token: its lemma's, or for a function word its own."""
+    return hashes(t.lemma if t.content or t.id else t.text.lower() for t in passage.tokens)
+
+
+def shifted(passage: Passage, values: Ints, offset: int, outside: int = 0) -> Ints:
+    """Return, for each word, the value of the token `offset` on from it in its sentence."""
+    places = passage.places + offset
+    inside = np.clip(places, 0, len(values) - 1)
+    same = (inside == places) & (passage.sentence[inside] == passage.sentence[passage.places])
+    return np.where(same, values[inside], outside)
+
+
+def telling(passage: Passage, candidates: Ints, tokens: Ints) -> Cues:
+    """Return the cues without those tokens, such as "the", that would explain nothing."""
+    named = ~np.isin(passage.classes[tokens], _DULL)
+    return Cues(candidates[named], tokens[named])
+
+
+def plausible(passage: Passage) -> Bools:
+    """Return the candidates that are still in the running after the early sources."""
+    return np.asarray(passage.belief >= np.minimum(_PLAUSIBLE, passage.best(passage.belief)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _terms(lexicon: Lexicon, lemma: str) -> tuple[int, ...]:
+    return tuple(map(hashed, terms(lexicon, lemma)))

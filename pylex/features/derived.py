@@ -1,0 +1,92 @@
+"""Arrays that sources derive from a lexicon once, and look up for a passage's candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pylex._support.cache import Arrays
+from pylex._support.model import UNSAVED
+from pylex._support.progress import progress
+
+if TYPE_CHECKING:
+    from pylex._support.model import Model
+    from pylex.features.passage import Ints, Passage
+    from pylex.lexicons import Lexicon
+
+Hashes = NDArray[np.uint32]
+
+# Raise this whenever a table's contents change.
+_VERSION = 2
+_BLOCK = 8192
+
+
+@lru_cache(maxsize=1 << 14)
+def hashed(text: str) -> int:
+    """Return a number that stands for a text in every lexicon and every process; never 0."""
+    return crc32(text.encode(errors="replace")) or 1
+
+
+def hashes(texts: Iterable[str]) -> Hashes:
+    """Return the texts' numbers."""
+    return np.fromiter(map(hashed, texts), np.uint32)
+
+
+def mixed(*parts: Ints | int) -> Hashes:
+    """Return numbers that stand for sequences of numbers, element by element."""
+    state = np.zeros(1, np.uint32)
+    for part in parts:
+        state = (state ^ np.asarray(part).astype(np.uint32, copy=False)) * np.uint32(0x9E3779B1)
+        state = (state ^ state >> 15) + np.uint32(1)
+    return state
+
+
+def find(keys: Hashes, wanted: Hashes) -> tuple[Ints, NDArray[np.bool_]]:
+    """Return where each wanted number is among sorted keys, and whether it is there at all."""
+    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    return places, keys[places] == wanted
+
+
+def blocks(size: int, label: str) -> Iterable[slice]:
+    """Return slices that cover a table's rows, so that building it takes little memory."""
+    return progress([slice(n, n + _BLOCK) for n in range(0, size, _BLOCK)], label)
+
+
+@lru_cache(maxsize=64)
+def derived(lexicon: Lexicon, build: Callable[..., Arrays], model: Model | None = None) -> Arrays:
+    """Return `build(lexicon)` or `build(lexicon, model)`, from the cache if it is there."""
+    name = f"{build.__name__.strip('_')}-{_VERSION}"
+    if model is None:
+        return lexicon.derived(name, build)
+    if model.fingerprint.startswith(UNSAVED):
+        return build(lexicon, model)
+    return lexicon.derived(f"{name}-{model.fingerprint}", lambda _: build(lexicon, model))
+
+
+def gather(
+    passage: Passage, build: Callable[..., Arrays], column: str, model: Model | None = None
+) -> NDArray[Any]:
+    """Return a column of a derived table for each candidate, whichever layer it comes from.
+
+    A table has a row for each sense, or else an `index` that leads from senses to its rows.
+    """
+    found, start = [], 0
+    for layer in passage.lexicon.layers:
+        table = derived(layer, build, model)
+        mine = (passage.rows >= start) & (passage.rows < start + len(layer))
+        rows = passage.rows[mine] - start
+        found.append(
+            (mine, table[column].take(table["index"][rows] if "index" in table else rows, 0))
+        )
+        start += len(layer)
+    if len(found) == 1:
+        return found[0][1]
+    values = np.empty((len(passage), *found[0][1].shape[1:]), found[0][1].dtype)
+    for mine, part in found:
+        values[mine] = part
+    return values

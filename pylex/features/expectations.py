@@ -1,0 +1,64 @@
+"""What kind of sense a word's neighbours lead one to expect.
+
+A learned linear map takes the neighbours to a short vector, and another takes a definition's
+vector to the same space. So the lesson of one sense carries over to all that resemble it.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pylex._support.cache import Arrays
+from pylex.features import vectors
+from pylex.features.context import Context
+from pylex.features.derived import Hashes, blocks, derived, find, gather
+from pylex.features.neighbourhood import Neighbourhood
+from pylex.features.passage import Floats, Ints, Passage
+
+if TYPE_CHECKING:
+    from pylex._support.model import Model
+    from pylex.lexicons import Lexicon
+
+# The content words before and after, the governor, and the right and left dependents.
+ROLES = 5
+_STEPS = 64
+
+
+def roles(passage: Passage) -> tuple[Floats, Ints]:
+    """Return the content words' unit vectors, then a zero; and who plays each word's roles."""
+    context = passage.shared(Context)
+    size = len(context.places)
+    numbers = np.full(len(passage.tokens) + 1, size)
+    numbers[context.places] = np.arange(size)
+    at = numbers[passage.places, None]
+    beside = np.clip(at + np.array([-1, 1]), 0, size - 1)
+    beside[(beside == at) | (context.sentence[beside] != context.sentence[at])] = size
+    tied = numbers[passage.shared(Neighbourhood).tokens[:, 2 - ROLES :]]
+    words = vectors.exact(vectors.unit(passage.shared(vectors.context_vectors)))
+    return np.pad(words, ((0, 1), (0, 0))), np.hstack((beside, tied))
+
+
+def marks(passage: Passage, keys: Hashes) -> Ints:
+    """Return the numbers among `keys` of each word's neighbourhood keys, or one past the end."""
+    rows, known = find(keys, passage.shared(Neighbourhood).keys)
+    return np.where(known, rows, len(keys))
+
+
+def agreement(passage: Passage) -> Floats:
+    """Return how well each candidate meets the expectation."""
+    arrays = passage.model.arrays
+    words, players = roles(passage)
+    expected = words[players].reshape(len(players), -1) @ arrays["expectations.roles"]
+    for column in marks(passage, arrays["expectations.keys"]).T:
+        expected += arrays["expectations.marks"].take(column, 0)
+    senses = gather(passage, _projected, "vectors", passage.model).astype(np.float32)
+    return np.asarray(np.einsum("ij,ij->i", senses, expected[passage.word]) / _STEPS)
+
+
+def _projected(lexicon: Lexicon, model: Model) -> Arrays:
+    table = derived(lexicon, vectors.meanings, model)
+    senses, projection = table["vectors"], model.arrays["expectations.senses"] / vectors.LENGTH
+    parts = [senses[rows] @ projection for rows in blocks(len(senses), "Projecting senses")]
+    return {"index": table["index"], "vectors": vectors.as_bytes(np.concatenate(parts), _STEPS)}

@@ -1,0 +1,49 @@
+"""What a knowledge source can say about a passage's candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from pylex.features.passage import Ints
+
+
+class Points(NamedTuple):
+    """A feature's value for every candidate; minus infinity rules the candidate out."""
+
+    feature: str
+    values: NDArray[Any]
+
+
+class Pairs(NamedTuple):
+    """A feature's values for pairs of candidates in a sentence; minus infinity forbids a pair."""
+
+    feature: str
+    left: Ints
+    right: Ints
+    values: NDArray[Any]
+
+
+class Cues(NamedTuple):
+    """The tokens responsible for candidates' points, as pairs, the most telling first."""
+
+    candidates: Ints
+    tokens: Ints
+
+
+class Overlap(NamedTuple):
+    """Asks Prolog to score the stems that the chosen senses of a sentence share.
+
+    Without `weights` every two senses earn a point for each stem that they share. With a weight
+    for each candidate, a stem earns the weights of the senses that hold it, less the largest.
+    """
+
+    stems: Sequence[Sequence[str]]
+    """Each candidate's stems, without repeats."""
+    weights: Sequence[int] | None = None
+
+
+Finding = Points | Pairs | Cues | Overlap

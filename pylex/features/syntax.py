@@ -1,0 +1,95 @@
+"""Which words govern which, by patterns over parts of speech: enough to find most arguments."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from pylex.features.context import plausible
+from pylex.text.tokens import WORD_CLASSES, Token
+
+if TYPE_CHECKING:
+    from pylex.features.passage import Ints, Passage
+
+# One letter stands for a token. Besides these: B is a form of "be", a an auxiliary, G a verb
+# in -ing, t is "to", w opens a clause, and a comma is itself.
+_CLASSES = dict(zip(WORD_CLASSES, "NVJRPDO9CT.X", strict=True))
+_WORDS = {"to": "t", ",": ",", "'s": "D", "\u2019s": "D"}
+_WORDS |= dict.fromkeys(("that", "whether", "if", "how", "what", "why"), "w")
+_WORDS |= dict.fromkeys(("my", "your", "his", "its", "our", "their"), "D")
+_NOUN = r"(?:[D9JR]{0,4}N{1,3}D)?[D9JR]{0,4}N{0,3}"
+
+OBJECT, PASSIVE, SUBJECT, ADJECTIVE, PREDICATE, COMPOUND, OBLIQUE, ADVERB, CONJUNCT = range(9)
+_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<head>[VGB])(?=[TR]?(?:{_NOUN}(?=N)|(?=O))(?P<dependent>.))",
+        r"(?P<dependent>[NO])(?=[aR]{0,3}BR?(?P<head>V))",
+        r"(?P<dependent>[NO])(?=(?:,?[wO])?[aR]{0,3}(?:BR?(?=G))?(?P<head>[VGB]))",
+        r"(?P<dependent>J)(?=[J,C]{0,3}N{0,3}(?P<head>N))",
+        r"(?P<head>[NO])(?=[aR]{0,2}BR{0,2}(?P<dependent>J)(?!N))",
+        r"(?P<dependent>N)(?=(?P<head>N))",
+        rf"(?P<head>[NVGJ])(?=R?[Pt]{_NOUN}(?P<dependent>N))",
+        r"(?P<dependent>R)(?=(?P<head>[VGJ]))",
+        r"(?P<head>[NVGJ])(?=(?:,?C|,)D?J?(?P<dependent>(?P=head)))",
+    )
+]
+
+
+class Arcs(NamedTuple):
+    """Grammatical relations between tokens of one sentence."""
+
+    kind: Ints
+    head: Ints
+    dependent: Ints
+
+
+def letters(passage: Passage) -> str:
+    """Return a letter for each token, and a bar after each sentence that no pattern can cross."""
+    return "".join(f"{''.join(map(_letter, segment.tokens))}|" for segment in passage.segments)
+
+
+def spots(passage: Passage) -> Ints:
+    """Return where each token stands in `letters`."""
+    return np.arange(len(passage.tokens)) + passage.sentence
+
+
+def arcs(passage: Passage) -> Arcs:
+    """Return the relations that the patterns find."""
+    text = passage.shared(letters)
+    found = [
+        number
+        for kind, pattern in enumerate(_PATTERNS)
+        for match in pattern.finditer(text)
+        for number in (kind, match.start("head"), match.start("dependent"))
+    ]
+    table = np.array(found, int).reshape(-1, 3).T
+    return Arcs(table[0], *spots(passage).searchsorted(table[1:]))
+
+
+def word_arcs(passage: Passage) -> Arcs:
+    """Return the relations between words that take senses, by word number."""
+    kind, head, dependent = passage.shared(arcs)
+    words = np.full(len(passage.tokens), -1)
+    words[passage.places] = np.arange(len(passage.places))
+    both = (words[head] >= 0) & (words[dependent] >= 0)
+    return Arcs(kind[both], words[head[both]], words[dependent[both]])
+
+
+def tied(passage: Passage) -> Arcs:
+    """Return the relations between the plausible senses of words, by candidate number."""
+    kind, head, dependent = word_arcs(passage)
+    link, *candidates = passage.cells(head, dependent, plausible(passage))
+    return Arcs(kind[link], *candidates)
+
+
+def _letter(token: Token) -> str:
+    if token.pos != "verb":
+        return (not token.content and _WORDS.get(token.text.lower())) or _CLASSES[token.pos]
+    if token.lemma == "be":
+        return "B"
+    if not (token.content or token.id):
+        return "a"
+    return "G" if token.text.partition(" ")[0].lower().endswith("ing") else "V"

@@ -1,0 +1,57 @@
+"""Candidate words from JSON Lines, and transcripts as a table or JSON."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from pylex.errors import PylexError
+from pylex.formats.writers import json_line, word_record
+from pylex.lattice.results import Choice, Transcript
+
+
+def parse(line: str) -> tuple[Any, dict[str, Any]]:
+    """Return a line's positions and its other fields. Raises PylexError if it is malformed.
+
+    >>> parse('{"id": 7, "Positions": ["a", ["bank", "tank"]]}')
+    (['a', ['bank', 'tank']], {'id': 7})
+    """
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    if isinstance(record, list):
+        return record, {}
+    if not isinstance(record, dict):
+        raise PylexError(f"Expected one whole JSON array or object, but found {line[:60]!r}.")
+    for key in record:
+        if key.strip().lower() == "positions":
+            return record.pop(key), record
+    raise PylexError(f"There is no field 'positions' among {list(record)[:20]}.")
+
+
+def jsonl(transcript: Transcript, fields: Mapping[str, Any], *, explain: bool = False) -> str:
+    """Return a transcript as one line of JSON."""
+    record = {
+        "text": transcript.text,
+        "score": transcript.score,
+        "optimal": transcript.optimal,
+        "choices": [_choice(choice, explain) for choice in transcript.choices],
+        "words": [word_record(word, explain) for word in transcript.words],
+    }
+    return json_line(record | ({"fields": fields} if fields else {}))
+
+
+def _choice(choice: Choice, explain: bool) -> dict[str, Any]:
+    options = []
+    for text, sense, score, confidence, reasons in choice.options:
+        option = {"text": text, "sense": sense and sense.id, "confidence": confidence}
+        why = {"score": score, "reasons": [reason._asdict() for reason in reasons]}
+        options.append(option | why if explain else option)
+    return {
+        "text": choice.text,
+        "sense": choice.word and choice.word.sense.id,
+        "confidence": choice.confidence,
+        "options": options,
+    }

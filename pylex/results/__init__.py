@@ -1,0 +1,176 @@
+"""What a tagger returns: immutable words, sentences and their reasons."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from pylex.lexicons.sense import Sense
+
+
+class Reason(NamedTuple):
+    """The points that one knowledge source gave a sense, and the words responsible."""
+
+    source: str
+    points: int
+    words: tuple[str, ...] = ()
+
+
+class Alternative(NamedTuple):
+    """A sense that a word could take, scored with the other words held at their senses."""
+
+    sense: Sense
+    score: int
+    confidence: float | None
+    reasons: tuple[Reason, ...]
+
+
+class Link(NamedTuple):
+    """The points that two words of a sentence earn together; each is an index into `words`."""
+
+    first: int
+    second: int
+    source: str
+    points: int
+    stems: tuple[str, ...] = ()
+
+
+class Explainer(Protocol):
+    """Spells out the evidence on demand, since most callers want only the senses."""
+
+    def reasons(self, index: int) -> tuple[Reason, ...]:
+        """Return the points of a word's chosen sense, by source."""
+
+    def alternatives(self, index: int) -> tuple[Alternative, ...]:
+        """Return the senses that a word did not take, the runner-up first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word or multiword with its sense; `document[start:end]` is its text."""
+
+    text: str
+    start: int
+    end: int
+    sense: Sense
+    score: int
+    confidence: float | None
+    """The chance that the sense is right; None under a method that is not calibrated."""
+    id: str | None
+    """The id of the corpus target that this word is, if any."""
+    _explainer: Explainer = field(repr=False, compare=False)
+    _index: int = field(repr=False, compare=False)
+
+    @property
+    def lemma(self) -> str:
+        """The lemma of the chosen sense."""
+        return self.sense.lemma
+
+    @property
+    def pos(self) -> str | None:
+        """The part of speech of the chosen sense."""
+        return self.sense.pos
+
+    @property
+    def definition(self) -> str:
+        """The definition of the chosen sense."""
+        return self.sense.definition
+
+    @property
+    def supersense(self) -> str | None:
+        """The broad class of the chosen sense, such as `noun.group`."""
+        return self.sense.supersense
+
+    @property
+    def reasons(self) -> tuple[Reason, ...]:
+        """The points from each source, which add up to `score`."""
+        return self._explainer.reasons(self._index)
+
+    @property
+    def alternatives(self) -> tuple[Alternative, ...]:
+        """The other senses that were allowed, the runner-up first."""
+        return self._explainer.alternatives(self._index)
+
+    def __repr__(self) -> str:
+        return f"Word({self.text!r}, {self.start}, {self.end}, {self.sense!r})"
+
+
+class Chain(NamedTuple):
+    """One sense for each word of a sentence."""
+
+    senses: tuple[Sense, ...]
+    score: int
+    optimal: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence and the best chain of senses for it."""
+
+    text: str
+    start: int
+    words: tuple[Word, ...]
+    score: int
+    optimal: bool
+    """True only if no other chain can score more."""
+    chains: int
+    """How many chains there were to choose from."""
+    evidence: bool
+    """False if no source gave any points, so that these are simply the first senses."""
+    links: tuple[Link, ...] = field(repr=False)
+    runners_up: tuple[Chain, ...] = field(default=(), repr=False)
+    """The next best chains, in order, when more than one was asked for."""
+
+    @property
+    def end(self) -> int:
+        """The offset just past the sentence."""
+        return self.start + len(self.text)
+
+    def __str__(self) -> str:
+        return str(Result((self,)))
+
+    def _repr_html_(self) -> str:
+        return Result((self,))._repr_html_()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The sentences of one document."""
+
+    sentences: tuple[Sentence, ...]
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        """Every word that has a sense, in order."""
+        return tuple(word for sentence in self.sentences for word in sentence.words)
+
+    @property
+    def score(self) -> int:
+        """The sum of the sentences' scores."""
+        return sum(sentence.score for sentence in self.sentences)
+
+    @property
+    def optimal(self) -> bool:
+        """True only if every sentence's chain is proved to be the best."""
+        return all(sentence.optimal for sentence in self.sentences)
+
+    @property
+    def chains(self) -> int:
+        """How many chains the sentences' problems held between them."""
+        return sum(sentence.chains for sentence in self.sentences)
+
+    @property
+    def evidence(self) -> bool:
+        """False if no source gave any points in any sentence."""
+        return any(sentence.evidence for sentence in self.sentences)
+
+    def __str__(self) -> str:
+        from pylex.results.table import table
+
+        return "\n".join(table(sentence) for sentence in self.sentences)
+
+    def _repr_html_(self) -> str:
+        from pylex.results.html import fragment
+
+        return fragment(self.sentences)

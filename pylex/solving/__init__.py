@@ -1,0 +1,1 @@
+"""From spans to a result: constraints, evidence, problems, the solver and explanations."""

@@ -1,0 +1,97 @@
+"""Checks a tagger's settings, and shares what is slow to make between taggers that agree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from pylex._support.files import LEXICON, StrPath
+from pylex._support.model import Model, Weights, load_model
+from pylex.errors import PylexError
+from pylex.lexicons import Lexicon
+from pylex.methods import DEFAULT, SOLVERS, Method, make_source
+from pylex.sources import Source
+from pylex.text import Reader
+
+_built_in = lru_cache(make_source)
+
+
+def adapted(
+    method: Method, solver: str | None, without: Iterable[str], more: Iterable[Source]
+) -> Method:
+    """Return a method with another solver or other sources. Raises PylexError for a bad one."""
+    if solver not in (None, *SOLVERS):
+        raise PylexError(f"There is no solver {solver!r}. Choose from {', '.join(SOLVERS)}.")
+    unwanted = [without] if isinstance(without, str) else list(without)
+    added = [more] if isinstance(more, Source) else list(more)
+    for each in (*method.sources, *added):
+        if not isinstance(each, str | Source):
+            raise PylexError(f"A source is an instance of a subclass of Source, not {each!r}.")
+    names = [each if isinstance(each, str) else each.name for each in method.sources]
+    for name in unwanted:
+        if name not in names:
+            raise PylexError(
+                f"The method {method.name!r} has no source {name!r}. It has {', '.join(names)}."
+            )
+    for each in added:
+        # It would be given the built-in source's weights.
+        if method.trained and isinstance(each, Source) and each.name in names:
+            raise PylexError(f"A built-in source is named {each.name!r}. Rename yours.")
+    kept = (each for name, each in zip(names, method.sources, strict=True) if name not in unwanted)
+    return method._replace(sources=(*kept, *added), solver=solver or method.solver)
+
+
+def check_training(method: Method, weights: StrPath | None, threshold: object) -> None:
+    """Raise PylexError unless the method can use these weights and this threshold."""
+    if not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
+        raise PylexError(f"A threshold is a confidence from 0 to 1, not {threshold!r}.")
+    if not method.trained and (threshold or weights):
+        raise PylexError(
+            f"The method {method.name!r} is not trained, so it takes no weights and has no "
+            f"confidence to set a threshold on. Use {DEFAULT!r}."
+        )
+
+
+def source(given: str | Source) -> Source:
+    """Return a source, or the built-in one of that name."""
+    return _built_in(given) if isinstance(given, str) else given
+
+
+def reader(lexicon: Lexicon) -> Reader:
+    """Return the reader of text for a lexicon."""
+    return _reader(lexicon, lexicon.name)  # Equal lexicons may go by different names.
+
+
+def trained(
+    method: Method, lexicon: Lexicon, weights: StrPath | None, encoder: StrPath | None
+) -> tuple[Model, Weights]:
+    """Return a method's model and weights. Raises PylexError if a user's do not fit."""
+    if encoder and "contextual.npz" not in method.trained:
+        raise PylexError(f"The method {method.name!r} takes no encoder. Use 'contextual'.")
+    files: list[StrPath] = [LEXICON / name for name in method.trained]
+    if weights:
+        load_model([weights]).check(method.name, lexicon, weights)
+        files.append(weights)
+    return _trained(method.name, lexicon, tuple(map(_version, files)), str(encoder or ""))
+
+
+@lru_cache(maxsize=8)
+def _reader(lexicon: Lexicon, name: str) -> Reader:
+    return Reader(lexicon)
+
+
+@lru_cache(maxsize=16)
+def _trained(
+    method: str, lexicon: Lexicon, files: tuple[tuple[Path, object], ...], encoder: str
+) -> tuple[Model, Weights]:
+    model = load_model(
+        [path for path, _ in files], {"chosen_encoder": encoder} if encoder else None
+    )
+    return model, model.weights(method, lexicon)
+
+
+def _version(file: StrPath) -> tuple[Path, object]:
+    """Return a file's path, with something that changes whenever the file does."""
+    path = Path(file).absolute()
+    return path, path.is_file() and (path.stat().st_mtime_ns, path.stat().st_size)
