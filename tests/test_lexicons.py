@@ -99,6 +99,16 @@ def test_definitions_are_stemmed_as_in_the_1993_paper(wordnet):
 
 def test_synonyms_share_a_concept(wordnet):
     assert "domestic_dog" in {sense.lemma for sense in wordnet.concept("02084071-n")}
+    assert wordnet.synonyms("02084071-n") == ("Canis familiaris", "dog", "domestic dog")
+    assert wordnet.synonyms("no such concept") == ()
+
+
+def test_a_row_gives_its_sense_in_any_layer():
+    lexicon = open_lexicon(["wordnet", {"bank": "a row of switches"}])
+    assert all(lexicon.sense(row) == sense for row, sense in lexicon.entry("bank"))
+    for row in (-1, len(lexicon)):
+        with pytest.raises(IndexError):
+            lexicon.sense(row)
 
 
 def test_folding_twice_changes_nothing():

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -84,7 +85,10 @@ def read_table(lines: Iterable[str], name: str, sought: Sought) -> Table:
             separator = max(fitting, key=lambda s: len(splits[s]))
             if len(sought) == 1:  # One name alone may well be the value of a cell.
                 _check_first(head, name, separator)
-            rows = _rows(lines, name, separator, len(head), padded=f"{separator} " in line)
+            width = len(splits[separator])
+            if width == 1 and name.lower().removesuffix(".gz").endswith(".tsv"):
+                separator = "\t"
+            rows = _rows(lines, name, separator, len(head), width, f"{separator} " in line)
             return _table(name, splits[separator], rows)._replace(separator=separator)
     raise _no_header(name, sought, head)
 
@@ -130,35 +134,66 @@ def _table(name: str, header: list[str], rows: Iterator[Row]) -> Table:
 
 
 def _rows(
-    lines: Iterator[str], name: str, separator: str, line: int, padded: bool
+    lines: Iterator[str], name: str, separator: str, line: int, width: int, padded: bool
 ) -> Iterator[Row]:
+    """Yield the rows after line number `line`, under a header of `width` cells."""
     taken: list[str] = []
+    put_back: deque[str] = deque()
 
-    def noted() -> Iterator[str]:
-        for text in lines:
+    def source() -> Iterator[str]:
+        while (text := put_back.popleft() if put_back else next(lines, None)) is not None:
             taken.append(text)
             yield text
 
-    # A lenient reader would let one stray quotation mark swallow the rows after it.
-    reader = csv.reader(noted(), delimiter=separator, skipinitialspace=padded, strict=True)
+    def records() -> Iterator[list[str]]:
+        # A lenient reader would let one stray quotation mark swallow the rows after it.
+        return csv.reader(source(), delimiter=separator, skipinitialspace=padded, strict=True)
+
+    reader = records()
     while True:
+        place = f"{name}, line {line + 1}"
         try:
-            yield Row(line + 1, next(reader))
+            cells = next(reader)
+            stray = separator == "\t" and _quotes_are_text(taken, cells, width, place)
         except StopIteration:
             return
         except csv.Error as error:
-            if "field limit" in str(error):
-                cause = "a cell is over the limit of 16 MB, or its quotation is never closed"
-            elif separator == "\t":  # Many writers of TSV give quotation marks no meaning.
-                for number, text in enumerate(taken, line + 1):
-                    yield Row(number, text.rstrip("\r\n").split("\t"))
-                cause = ""
-            else:
+            stray = separator == "\t" and len(taken[0]) <= MAX_CELL
+            if not stray:
                 cause = 'a quoted cell is not closed properly. Inside one, write " as ""'
-            if cause:
-                raise PylexError(f"{name}, line {line + 1}: {cause}.") from error
+                if "field limit" in str(error):
+                    cause = "a cell is over the limit of 16 MB, or its quotation is never closed"
+                raise PylexError(f"{place}: {cause}.") from error
+        if stray:  # Many writers of TSV give quotation marks no meaning.
+            cells = taken[0].rstrip("\r\n").split("\t")
+            put_back.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            reader = records()
+        yield Row(line + 1, cells)
         line += len(taken)
         taken.clear()
+
+
+def _quotes_are_text(lines: list[str], cells: list[str], width: int, place: str) -> bool:
+    """Say whether lines of TSV that were read as one row are whole rows as they stand.
+
+    Raises PylexError if they could be either.
+    """
+    if len(lines) == 1:
+        return len(cells) < width == lines[0].count("\t") + 1
+    if width > 1:
+        if not any("\t" in cell and ("\n" in cell or "\r" in cell) for cell in cells):
+            return False
+        filled = [line for line in lines if line.strip()]
+        # A line that starts with a tab may as well be indented text.
+        if all(line.count("\t") + 1 == width and line[0] != "\t" for line in filled):
+            return True
+        if 2 * sum("\t" in line for line in filled[1:]) < len(filled[1:]):
+            return False
+    raise PylexError(
+        f'{place}: a quotation mark (") joins {len(lines):,} lines that could each be a row. '
+        "Remove the mark or, if they are one cell, save the table as CSV."
+    )
 
 
 def _no_header(name: str, sought: Sought, head: list[str]) -> PylexError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, takewhile
@@ -42,6 +43,7 @@ class Lexicon:
         self.stem = self._language.stem
         self.stems = self._language.stems
         self.entry = lru_cache(_ENTRIES)(self._entry)
+        self.synonyms = lru_cache(_FORMS)(self._synonyms)
         self.bases = lru_cache(_ENTRIES)(self._bases)
         self.roots = lru_cache(_FORMS)(self._roots)
 
@@ -74,6 +76,13 @@ class Lexicon:
         senses = (sense for lemma in lemmas for _, sense in self.entry(lemma))
         return tuple(sense for sense in senses if (sense.lemma, sense.pos) in roots)
 
+    def sense(self, row: int) -> Sense:
+        """Return the sense in a row. Raises IndexError if there is no such row."""
+        if not 0 <= row < len(self):
+            raise IndexError(f"{self.name} has no row {row}.")
+        layer = bisect_right(self._starts, row) - 1
+        return self.stores[layer].sense(int(row) - self._starts[layer])
+
     def concept(self, id: str) -> tuple[Sense, ...]:
         """Return the synonyms that share a concept."""
         return tuple(sense for store in self.stores for sense in store.concept(id))
@@ -89,6 +98,10 @@ class Lexicon:
             row, senses = store.entry(lemma)
             found += enumerate(senses, start + row)
         return tuple(found)
+
+    def _synonyms(self, concept: str) -> tuple[str, ...]:
+        """Return the headwords of a concept, each once, in the order of their rows."""
+        return tuple(dict.fromkeys(sense.headword for sense in self.concept(concept)))
 
     def _bases(self, form: str) -> tuple[Root, ...]:
         """Return what a form could be an inflection of, whether or not the lexicon has it.
