@@ -1,12 +1,14 @@
+import os
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from pylex._support import cache
+from pylex._support import cache, pruning
 from pylex.errors import PylexError
 
 
@@ -32,7 +34,7 @@ def start(body):
     """Start a process that builds the folder, and runs `body` half way through."""
     script = f"""
 import os, resource, sys
-from pylex._support import cache
+from pylex._support import cache, pruning
 def fill(path):
     (path / "words.txt").write_text("bank")
     {body}
@@ -121,3 +123,41 @@ def test_an_unusable_cache_folder_is_reported(root):
 def test_a_new_cache_is_private(root):
     words(fill)
     assert root.stat().st_mode & 0o077 == 0
+
+
+def folders(root):
+    return {path.name for path in root.iterdir() if path.is_dir()}
+
+
+def test_the_mappings_used_last_are_kept_with_their_tables(root):
+    for number in range(30):
+        for name in (f"mapping-{number:x}", f"mapping-{number:x}.table-1", "mapping-0"):
+            cache.folder(name, fill)
+    kept = [f"mapping-{number:x}" for number in (0, *range(23, 30))]
+    assert folders(root) == {*kept, *(f"{name}.table-1" for name in kept)}
+    assert len(list(root.glob("*.lock"))) == 2 * len(kept)
+
+
+def test_what_another_process_holds_is_pruned_only_once_it_has_died(root):
+    cache.folder("mapping-ff", fill)
+    child = start("with cache.holding('mapping-ff'): print('holding', flush=True); input()")
+    assert child.stdout.readline() == "holding\n"
+    for number in range(12):
+        cache.folder(f"mapping-{number}", fill)
+    assert "mapping-ff" in folders(root)
+    child.kill()
+    child.communicate()
+    pruning.prune(root)
+    assert "mapping-ff" not in folders(root)
+
+
+def test_only_superseded_folders_go_stale(root):
+    stale = ["wordnet-3.0-4-3.1.0", "wordnet-3.0-4-3.1.0.gone-2", "prolog-9af4"]
+    idle = ["data/wordnet", "encoder-3-5c", "encoder-3-f7", "semcor-2", "lexicon-1a", "lexicon-2b"]
+    recent = ["prolog-1c", "prolog-2d", "wordnet-3.0-5-3.1.0"]
+    for name in stale + idle + recent:
+        cache.folder(name, fill)
+    for name in stale + idle:
+        os.utime(root / name.partition("/")[0], (time.time() - 20 * pruning.DAY,) * 2)
+    cache.folder("semcor-2", never)
+    assert folders(root) == {name.partition("/")[0] for name in idle + recent}

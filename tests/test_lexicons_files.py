@@ -1,19 +1,22 @@
 """Users' dictionaries: every format, as people save it, and every fault."""
 
+import gc
 import gzip
 import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 from scratch_cache import scratch_cache  # noqa: F401
 
 from pylex import LexiconError, Tagger, open_lexicon
-from pylex._support import cache
+from pylex._support import cache, pruning
 from pylex._support.files import LEXICON
-from pylex.lexicons import builder
+from pylex.lexicons import builder, opening
 
 CLEAN = 'word,pos,definition\ncafé,noun,"a small, cheap restaurant"\nbank,n,land\nbank,v,tilt\n'
 SENSES = [
@@ -279,13 +282,29 @@ def test_an_edited_file_is_noticed(saved):
 
 
 def test_only_the_last_two_versions_of_a_file_stay_in_the_cache(saved):
-    other, versions = open_lexicon(saved("word,definition\na,other\n", "other.csv")), []
-    for number in range(4):
-        versions.append(open_lexicon(saved(f"word,definition\na,version {number}\n")))
-        versions[-1].derived("table", lambda _: {})
-    kept = [any(cache.root().glob(f"{one.fingerprint}*")) for one in (*versions, other)]
-    assert kept == [False, False, True, True, True]
-    assert versions[0].senses("a")[0].definition == "version 0"
+    def compile(content, name="terms.csv"):
+        lexicon = open_lexicon(saved(f"word,definition\na,{content}\n", name))
+        lexicon.derived("table", lambda _: {})
+        return lexicon.fingerprint
+
+    names = [compile("other", "other.csv"), *(compile(f"version {n}") for n in range(4))]
+    opening._lexicon.cache_clear()
+    gc.collect()
+    pruning.prune(cache.root())
+    kept = [any(cache.root().glob(f"{name}*")) for name in names]
+    assert kept == [True, False, False, True, True]
+
+
+def test_many_mappings_fill_neither_the_cache_nor_the_table_of_descriptors():
+    before = len(list(Path("/dev/fd").iterdir()))
+    lexicons = [open_lexicon({"bank": f"sense {n}"}) for n in range(24)]
+    tables = [one.derived("table", lambda _: {"n": np.arange(9)}) for one in lexicons]
+    assert len(list(Path("/dev/fd").iterdir())) <= before + 1
+    assert all((cache.root() / lexicon.fingerprint).exists() for lexicon in lexicons)
+    del lexicons, tables
+    gc.collect()
+    open_lexicon({"bank": "one more"})
+    assert len(list(cache.root().glob("mapping-*.table"))) <= 2 * pruning.KEPT["mapping"]
 
 
 def test_terms_are_found_in_inflected_text():

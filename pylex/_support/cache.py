@@ -4,17 +4,22 @@ import json
 import os
 import shutil
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pylex._support import pruning
 from pylex._support.files import sync
 from pylex.errors import PylexError
 
 Arrays = Mapping[str, NDArray[Any]]
+
+SMALL = 1 << 18
+"""A file of fewer bytes is read whole, since keeping it open or mapped takes a descriptor."""
 
 _MANIFEST = "manifest.json"
 
@@ -28,40 +33,49 @@ def root() -> Path:
     return user_cache_path("pylex")
 
 
+@contextmanager
+def holding(name: str) -> Iterator[None]:
+    """Keep every process from pruning the folder `name`, which need not exist yet."""
+    with suppress(OSError):  # Building reports it.
+        # The cache holds users' own dictionaries, which may be private.
+        root().mkdir(0o700, parents=True, exist_ok=True)
+    release = pruning.hold(root(), name)
+    try:
+        yield
+    finally:
+        release()
+
+
 def folder(name: str, fill: Callable[[Path], object]) -> Path:
     """Return the cache folder `name`, calling `fill` on an empty one if it is missing or damaged.
 
     The name must change whenever the contents would. Raises PylexError if it cannot be written.
     """
     path = root() / name
-    if is_whole(path):
-        return path
-    from filelock import FileLock
-
-    try:
-        # The cache holds users' own dictionaries, which may be private.
-        root().mkdir(0o700, parents=True, exist_ok=True)
-        path.parent.mkdir(0o755, parents=True, exist_ok=True)
-        with FileLock(path.with_name(f"{path.name}.lock")):
-            if not is_whole(path):
-                _build(path, fill)
-    except OSError as error:
-        raise PylexError(
-            f"Cannot write the cache at {path}: {error.strerror or error}. "
-            "Set PYLEX_CACHE to a folder that you can write, on a disk with free space."
-        ) from error
+    with holding(name):
+        if built := not is_whole(path):
+            _build_once(path, fill)
+        if pruning.note_use(path) or built:
+            pruning.prune(root())
     return path
 
 
 def arrays(name: str, build: Callable[[], Arrays]) -> Arrays:
-    """Return the arrays that `build` makes, kept under `name` and mapped from disk."""
+    """Return the arrays that `build` makes, which are kept under `name`."""
 
     def fill(path: Path) -> None:
         for key, array in build().items():
             np.save(path / f"{key}.npy", array)
 
-    files = sorted(folder(name, fill).glob("*.npy"))
-    return {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in files}
+    with holding(name):
+        return {file.stem: load_array(file) for file in sorted(folder(name, fill).glob("*.npy"))}
+
+
+def load_array(file: Path) -> NDArray[Any]:
+    """Return a saved array, read-only. A large one is mapped from disk."""
+    array = np.load(file, mmap_mode=None if file.stat().st_size < SMALL else "r")
+    array.flags.writeable = False
+    return np.asarray(array)
 
 
 def is_whole(path: Path) -> bool:
@@ -71,6 +85,21 @@ def is_whole(path: Path) -> bool:
         return all(_unchanged(path / file, *stamp) for file, stamp in manifest.items())
     except (OSError, ValueError, TypeError, AttributeError):
         return False
+
+
+def _build_once(path: Path, fill: Callable[[Path], object]) -> None:
+    from filelock import FileLock
+
+    try:
+        path.parent.mkdir(0o755, parents=True, exist_ok=True)
+        with FileLock(path.with_name(f"{path.name}.lock")):
+            if not is_whole(path):
+                _build(path, fill)
+    except OSError as error:
+        raise PylexError(
+            f"Cannot write the cache at {path}: {error.strerror or error}. "
+            "Set PYLEX_CACHE to a folder that you can write, on a disk with free space."
+        ) from error
 
 
 def _build(path: Path, fill: Callable[[Path], object]) -> None:

@@ -147,29 +147,32 @@ def _regular(base: str, form: str, suffix: str) -> bool:
 
 def _write_tables(folder: Path) -> None:
     counts: Counter[tuple[str, str]] = Counter()
-    for entry in wordnet.index():
-        counts[fold(entry.lemma), entry.pos] += entry.frequency
+    database = wordnet.princeton()
+    for entry in database.index:
+        counts[entry.folded, entry.pos] += entry.frequency
     irregular = defaultdict(list)
-    for form, base, pos in wordnet.irregular_forms():
+    for form, base, pos in database.irregular_forms():
         irregular[fold(form)].append([fold(base), pos])
     usual = {"women": "woman"}  # WordNet leaves this to a rule, and Snowball has none.
     for form, readings in irregular.items():
         best = max(((base, pos) for base, pos in readings), key=counts.__getitem__)
         if counts[best] >= sum(counts[form, pos] for pos in PARTS_OF_SPEECH):
             usual[form] = best[0]
-    (folder / "tables.json").write_text(json.dumps(Tables(irregular, usual, _roots(counts))))
+    roots = _roots(counts, " ".join(database.glosses()))
+    (folder / "tables.json").write_text(json.dumps(Tables(irregular, usual, roots)))
 
 
-def _roots(counts: Counter[tuple[str, str]]) -> dict[str, str]:
-    families: defaultdict[str, Counter[str]] = defaultdict(Counter)
+def _roots(counts: Counter[tuple[str, str]], glosses: str) -> dict[str, str]:
+    families: defaultdict[str, dict[str, int]] = defaultdict(dict)
     snowball = Stemmer.Stemmer("english", 0)
     for (word, _), count in counts.items():
         if word.isalpha():
-            families[snowball.stemWord(word)][word] += count
+            family = families[snowball.stemWord(word)]
+            family[word] = family.get(word, 0) + count
     # Glosses have words that are no lemma's, such as "something".
-    vocabulary = sorted(set(split(" ".join(wordnet.glosses()))), key=lambda w: (-len(w), w))
+    vocabulary = sorted(set(split(" ".join(set(glosses.split())))), key=lambda w: (-len(w), w))
     roots = dict(zip(snowball.stemWords(vocabulary), vocabulary, strict=True))
     for stem, family in families.items():
-        common = (word for word, count in family.items() if 4 * count >= max(family.values()))
-        roots[stem] = min(common, key=lambda word: (len(word), word))
+        most = max(family.values())
+        _, roots[stem] = min([(len(word), word) for word, n in family.items() if 4 * n >= most])
     return {stem: root for stem, root in roots.items() if stem != root}

@@ -13,6 +13,7 @@ _GAPS = re.compile(r"[\s_\-\u2010-\u2013]+")
 _LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0b80-\u0bff])"
 # A lone letter is the remains of "'s" or "e.g.", unless a symbol makes it a name such as C++.
 _WORD = re.compile(rf"{_LETTER}(?:{_LETTER}*[+#]+(?!\w)|{_LETTER}+)")
+_ASCII_WORD = re.compile(r"[a-z0-9]{2,}")  # The same for most English, and three times as fast.
 
 
 def fold(text: str, *, accents: bool = False) -> str:
@@ -39,4 +40,6 @@ def split(text: str, *, accents: bool = False) -> list[str]:
     >>> split("a driver's race-track")
     ['driver', 'race', 'track']
     """
-    return _WORD.findall(text.lower() if text.isascii() else fold(text, accents=accents))
+    if not text.isascii():
+        return _WORD.findall(fold(text, accents=accents))
+    return (_WORD if "+" in text or "#" in text else _ASCII_WORD).findall(text.lower())

@@ -33,6 +33,8 @@ class Lexicon:
         self.name = " + ".join(store.name for store in stores)
         self.fingerprint = "+".join(store.folder.name for store in stores)
         self.language = stores[0].language
+        self.linked = 2 * sum(s.size for s in stores if s.linked) > sum(s.size for s in stores)
+        """Whether most of its concepts are WordNet 3.0's."""
         self.layers: tuple[Lexicon, ...] = (
             tuple(Lexicon([store]) for store in stores) if stores[1:] else (self,)
         )
@@ -67,7 +69,8 @@ class Lexicon:
 
     def lemmas(self) -> Iterator[str]:
         """Yield each lemma once, in the order of its first row."""
-        return iter(dict.fromkeys(lemma for store in self.stores for lemma in store.lemmas()))
+        lemmas = chain.from_iterable(store.lemmas() for store in self.stores)
+        return iter(dict.fromkeys(lemmas)) if self.stores[1:] else lemmas
 
     def senses(self, word: str) -> tuple[Sense, ...]:
         """Return the senses of a word in any spelling or inflection, its own first."""
@@ -121,12 +124,10 @@ class Lexicon:
     def _roots(self, form: str) -> tuple[Root, ...]:
         """Return each lemma and part of speech that a form could be, itself or inflected."""
         found: dict[Root, None] = {}
-        classes: dict[str, list[str | None]] = {}
         for lemma, guess in self.bases(form):
-            if lemma not in classes:
-                classes[lemma] = [pos for store in self.stores for pos in store.classes(lemma)]
-            for pos in classes[lemma]:
-                # A sense of unknown class is not taken for an adjective: a banker is no bank.
-                if guess in (None, pos) or (pos is None and guess != "adjective"):
-                    found[lemma, pos] = None
+            for store in self.stores:
+                for pos in store.classes(lemma):
+                    # A sense of unknown class is not taken for an adjective: a banker is no bank.
+                    if guess in (None, pos) or (pos is None and guess != "adjective"):
+                        found[lemma, pos] = None
         return tuple(found)

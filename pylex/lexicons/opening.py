@@ -2,20 +2,18 @@
 
 import hashlib
 import os
-import shutil
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import Stemmer
 
-from pylex._support import cache
+from pylex._support import cache, pruning
 from pylex._support.files import StrPath
 from pylex.errors import LexiconError, PylexError
-from pylex.lexicons import layers, store, wordnet
+from pylex.lexicons import english, layers, store, wordnet
 from pylex.lexicons.builder import MAX_BYTES, LexiconBuilder
 from pylex.lexicons.languages import language as get_language
 from pylex.lexicons.languages import language_name
@@ -26,8 +24,8 @@ LexiconSpec = Source | Sequence[Source]
 
 # Raise the first when any dictionary would compile to something else, and the second when only
 # users' files would.
-_VERSION, _READING = f"4-{Stemmer.version()}", 2
-_NOTES, _ORIGIN = "notes.txt", "origin.txt"
+_VERSION, _READING = f"5-{Stemmer.version()}", 2
+_NOTES = "notes.txt"
 
 
 def open_lexicon(spec: LexiconSpec = "wordnet", *, language: str | None = None) -> Lexicon:
@@ -64,11 +62,7 @@ def _open(source: Source, language: str) -> Lexicon:
     if isinstance(source, Lexicon):
         return source
     if source == "wordnet":
-        english = get_language("english")
-        folder = cache.folder(
-            f"wordnet-3.0-{_VERSION}", lambda path: store.write(path, wordnet.senses(), english)
-        )
-        return _lexicon(folder, "wordnet")
+        return _lexicon(cache.folder(f"wordnet-3.0-{_VERSION}", _compile_wordnet), "wordnet")
 
     from pylex.lexicons import readers
 
@@ -76,19 +70,23 @@ def _open(source: Source, language: str) -> Lexicon:
         # A mapping's contents are known only by reading it.
         builder = LexiconBuilder("the mapping", language)
         readers.nested.read_mapping(source, builder)
-        return _compiled(builder, repr([tuple(s) for s in builder.senses()]), lambda: None)
+        key = repr([tuple(sense) for sense in builder.senses()])
+        return _compiled(builder, "mapping", key, lambda: None)
     if not isinstance(source, str | os.PathLike):
         raise LexiconError(f"A lexicon is a file's name or a mapping of words, not {source!r:.60}.")
     builder = LexiconBuilder(os.fspath(source), language)
     if builder.name.startswith("wn:"):
         found = readers.lmf.installed(builder.name.removeprefix("wn:"))
         return _compiled(
-            builder, found.specifier(), lambda: readers.lmf.read_installed(found, builder)
+            builder,
+            "lexicon",
+            found.specifier(),
+            lambda: readers.lmf.read_installed(found, builder),
         )
     content = _content(builder.name)
     key = f"{Path(builder.name).suffix} {hashlib.sha256(content).hexdigest()}"
     origin = ascii(str(Path(builder.name).expanduser().absolute()))
-    return _compiled(builder, key, lambda: readers.read(content, builder), origin)
+    return _compiled(builder, "lexicon", key, lambda: readers.read(content, builder), origin)
 
 
 def _content(name: str) -> bytes:
@@ -104,36 +102,34 @@ def _content(name: str) -> bytes:
 
 
 def _compiled(
-    builder: LexiconBuilder, key: str, read: Callable[[], None], origin: str = ""
+    builder: LexiconBuilder, kind: str, key: str, read: Callable[[], None], origin: str = ""
 ) -> Lexicon:
     """Return the lexicon kept under `key`; if there is none, `read` fills the builder."""
 
     def fill(folder: Path) -> None:
-        try:
-            read()
-        except PylexError as error:  # Decoding and tables know nothing of dictionaries.
-            raise LexiconError(str(error)) from error
-        store.write(folder, builder.senses(), get_language(builder.language))
+        with store.collector_paused():
+            try:
+                read()
+            except PylexError as error:  # Decoding and tables know nothing of dictionaries.
+                raise LexiconError(str(error)) from error
+            store.write(folder, builder.senses(), get_language(builder.language), linked=False)
         (folder / _NOTES).write_text("\n".join(builder.notes), encoding="utf-8")
         if origin:
-            _prune(origin)
-            (folder / _ORIGIN).write_text(origin)
+            (folder / pruning.ORIGIN).write_text(origin)
 
-    folder = cache.folder(f"lexicon-{_digest(key, builder.language)}", fill)
-    for note in (folder / _NOTES).read_text("utf-8").splitlines():
-        warnings.warn(f"{builder.name}: {note}.", stacklevel=4)
-    return _lexicon(folder, builder.name)
+    name = f"{kind}-{_digest(key, builder.language)}"
+    with cache.holding(name):
+        folder = cache.folder(name, fill)
+        for note in (folder / _NOTES).read_text("utf-8").splitlines():
+            warnings.warn(f"{builder.name}: {note}.", stacklevel=4)
+        return _lexicon(folder, builder.name)
 
 
-def _prune(origin: str) -> None:
-    """Remove what was compiled from a file, but for the latest, which may still be in use."""
-    root = cache.root()
-    with suppress(FileNotFoundError):  # Another process is pruning.
-        marks = [mark for mark in root.glob(f"lexicon-*/{_ORIGIN}") if mark.read_text() == origin]
-        for mark in sorted(marks, key=lambda mark: mark.stat().st_mtime_ns)[:-1]:
-            # The tables derived from it, and their locks, start with its name.
-            for path in root.glob(f"{mark.parent.name}*"):
-                (shutil.rmtree if path.is_dir() else os.unlink)(path)
+@store.collector_paused()
+def _compile_wordnet(folder: Path) -> None:
+    database = wordnet.princeton()
+    english.tables()  # Built now, they share the parsed index.
+    store.write(folder, database.senses(), get_language("english"), linked=True)
 
 
 def _laid_over(upper: Lexicon, lower: Lexicon) -> Lexicon:
@@ -142,11 +138,12 @@ def _laid_over(upper: Lexicon, lower: Lexicon) -> Lexicon:
     def fill(folder: Path) -> None:
         if ids := layers.new_ids(upper, lower):
             senses = (layers.renamed(sense, ids) for sense in upper)
-            store.write(folder, senses, get_language(upper.language))
+            store.write(folder, senses, get_language(upper.language), linked=upper.linked)
 
-    name = f"{upper.fingerprint}.over-{_digest(upper.name, lower.fingerprint)}"
-    folder = cache.folder(name, fill)
-    return _lexicon(folder, upper.name) if (folder / store.FILE).exists() else upper
+    name = f"layer-{_digest(upper.fingerprint, upper.name, lower.fingerprint)}"
+    with cache.holding(name):
+        folder = cache.folder(name, fill)
+        return _lexicon(folder, upper.name) if (folder / store.FILE).exists() else upper
 
 
 def _digest(*key: str) -> str:

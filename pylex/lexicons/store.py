@@ -1,76 +1,94 @@
-"""A compiled dictionary: one SQLite file in the cache, written once and then only read."""
+"""A compiled dictionary: a folder in the cache, written once and then only read.
 
+One file holds the senses, marshalled one after another. Arrays say where each starts, and which
+belong to each lemma, concept and stem.
+"""
+
+import gc
+import json
 import marshal
-import sqlite3
+import os
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
-from itertools import groupby
-from operator import attrgetter
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from itertools import chain, pairwise
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
+import numpy as np
+
+from pylex._support import cache, pruning
 from pylex._support.progress import progress
 from pylex.errors import LexiconError
+from pylex.lexicons.index import Index, index_arrays
 from pylex.lexicons.languages import Language
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
 
-FILE = "senses.sqlite"
+FILE = "senses.bin"
 
-# An entry holds all of a lemma's senses, so that a look-up is one query and one decoding.
-_SCHEMA = """
-PRAGMA journal_mode = OFF;
-PRAGMA synchronous = OFF;
-CREATE TABLE about (language, size);
-CREATE TABLE entries (row INTEGER PRIMARY KEY, senses);
-CREATE TABLE lemmas (lemma PRIMARY KEY, row, classes, key) WITHOUT ROWID;
-CREATE INDEX keys ON lemmas (key) WHERE key IS NOT NULL;
-CREATE TABLE concepts (concept, row, PRIMARY KEY (concept, row)) WITHOUT ROWID;
-"""
-_CLASSES = (*PARTS_OF_SPEECH, None)
+_ABOUT, _INDEX = "about.json", "index.npy"
+_CLASS_BITS = {pos: 1 << bit for bit, pos in enumerate((*PARTS_OF_SPEECH, None))}
 _CLASS_SETS = [
-    tuple(pos for bit, pos in enumerate(_CLASSES) if bits >> bit & 1)
-    for bits in range(1 << len(_CLASSES))
+    tuple(pos for pos, bit in _CLASS_BITS.items() if bits & bit)
+    for bits in range(1 << len(_CLASS_BITS))
 ]
-_PAGE = 500
+_STEMS = Sense._fields.index("stems")
+_PAGE = 200
 
-
-def write(folder: Path, senses: Iterable[Sense], language: Language) -> None:
-    """Compile senses, those of a lemma adjacent. A sense without stems gets its definition's."""
-    lemmas = []
-    concepts: list[tuple[str, int]] = []
-
-    def entries() -> Iterator[tuple[int, bytes]]:
-        for lemma, group in groupby(progress(senses, "Compiling senses"), attrgetter("lemma")):
-            row = len(concepts)
-            entry = [s if s.stems else s._replace(stems=stemmed(s, language.stems)) for s in group]
-            classes = sum({1 << _CLASSES.index(sense.pos) for sense in entry})
-            key = None if language.name == "english" else language.key(lemma)
-            lemmas.append((lemma, row, classes, key))
-            concepts.extend((sense.concept, n) for n, sense in enumerate(entry, row))
-            yield row, marshal.dumps([tuple(sense) for sense in entry])
-
-    with _writing(folder / FILE) as database:
-        database.executescript(_SCHEMA)
-        database.executemany("INSERT INTO entries VALUES (?, ?)", entries())
-        database.executemany("INSERT INTO lemmas VALUES (?, ?, ?, ?)", sorted(lemmas))
-        database.executemany("INSERT INTO concepts VALUES (?, ?)", sorted(concepts))
-        database.execute("INSERT INTO about VALUES (?, ?)", (language.name, len(concepts)))
+_as_sense: Callable[[Any], Sense] = partial(tuple.__new__, Sense)
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[sqlite3.Connection]:
+def collector_paused() -> Iterator[None]:
+    """Pause the garbage collector, which would spend half of a compilation looking for cycles."""
+    enabled = gc.isenabled()
+    gc.disable()
     try:
-        with closing(sqlite3.connect(path)) as database, database:
-            yield database
-    except sqlite3.OperationalError as error:  # The cache reports a full disk, given an OSError.
-        raise OSError(str(error)) from error
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def write(folder: Path, senses: Iterable[Sense], language: Language, *, linked: bool) -> None:
+    """Compile senses, those of a lemma adjacent. A sense without stems gets its definition's."""
+    stems = lru_cache(1 << 17)(language.stems)  # Synonyms share a definition.
+    first_rows: dict[str, int] = {}
+    concepts: dict[str, int] = {}
+    sizes, classes, concept_numbers = [0], [], []
+    with (folder / FILE).open("wb", 1 << 20) as file:
+        for row, sense in enumerate(progress(senses, "Compiling senses")):
+            fields: list[object] = [*sense]
+            fields[_STEMS] = sense.stems or stemmed(sense, stems)
+            sizes.append(file.write(marshal.dumps(fields)))
+            if first_rows.setdefault(sense.lemma, row) == row:
+                classes.append(0)
+            classes[-1] |= _CLASS_BITS[sense.pos]
+            concept_numbers.append(concepts.setdefault(sense.concept, len(concepts)))
+    # English has rules for its inflections, and needs no stems to find them.
+    keys: dict[str, int] = {}
+    keyed = () if language.name == "english" else map(language.key, first_rows)
+    key_numbers = [keys.setdefault(key, len(keys)) for key in keyed]
+    arrays = {
+        "offsets": np.cumsum(sizes, dtype=np.int64),
+        "rows": np.array([*first_rows.values(), len(concept_numbers)], np.uint32),
+        "classes": np.array(classes, np.uint8),
+        **index_arrays("lemmas", first_rows),
+        **index_arrays("concepts", concepts, concept_numbers),
+        **index_arrays("keys", keys, key_numbers),
+    }
+    # As one record, the arrays take one file and one descriptor.
+    layout = np.dtype([(name, a.dtype, a.shape) for name, a in arrays.items()], align=True)
+    np.save(folder / _INDEX, np.array([tuple(arrays.values())], layout))
+    (folder / _ABOUT).write_text(json.dumps({"language": language.name, "linked": linked}))
 
 
 def stemmed(sense: Sense, stems: Callable[[str], tuple[str, ...]]) -> tuple[str, ...]:
     """Return the 1993 form of a sense's definition, which starts with the headword."""
-    return stems(f"{sense.lemma} {sense.definition}") or (sense.lemma,)
+    head, body = stems(sense.lemma), stems(sense.definition)
+    joined = head + body if set(head).isdisjoint(body) else tuple(dict.fromkeys(head + body))
+    return joined or (sense.lemma,)
 
 
 class Store:
@@ -78,67 +96,70 @@ class Store:
 
     def __init__(self, folder: Path, name: str) -> None:
         self.folder, self.name = folder, name
-        address = f"{(folder / FILE).absolute().as_uri()}?immutable=1"
+        weakref.finalize(self, pruning.hold(folder.parent, folder.name))
         try:
-            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
-        except sqlite3.OperationalError as error:  # as when a pickle outlives its cache
+            about = json.loads((folder / _ABOUT).read_bytes())
+        except FileNotFoundError as error:  # as when a pickle outlives its cache
             raise LexiconError(f"{name} is not in the cache at {folder}. Open it again.") from error
-        weakref.finalize(self, self._database.close)
-        self._lock = Lock()
-        self.language: str
-        self.size: int
-        [(self.language, self.size)] = self._query("SELECT language, size FROM about")
+        self.language: str = about["language"]
+        self.linked: bool = about["linked"]
+        record = cache.load_array(folder / _INDEX)
+        arrays = {name: record[name][0] for name in record.dtype.names or ()}
+        self._lemmas, self._concepts = Index("lemmas", arrays), Index("concepts", arrays)
+        self._keys = Index("keys", arrays)
+        self._offsets, self._rows = arrays["offsets"].data, arrays["rows"].data
+        self._classes = arrays["classes"].data
+        self.size = len(self._offsets) - 1
+        self._read = self._reader(folder / FILE)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Store, (self.folder, self.name)
 
     def __iter__(self) -> Iterator[Sense]:
-        row = 0
-        while row < self.size:
-            page = "SELECT senses FROM entries WHERE row >= ? ORDER BY row LIMIT ?"
-            for (blob,) in self._query(page, row, _PAGE):
-                entry = _decode(blob)
-                row += len(entry)
-                yield from entry
+        pages = pairwise([*range(0, self.size, _PAGE), self.size])
+        return chain.from_iterable(self._senses(first, end) for first, end in pages)
 
     def lemmas(self) -> list[str]:
         """Return the lemmas in the order of their rows."""
-        return [lemma for (lemma,) in self._query("SELECT lemma FROM lemmas ORDER BY row")]
+        return self._lemmas.keys()
 
-    def entry(self, lemma: str) -> tuple[int, list[Sense]]:
+    def entry(self, lemma: str) -> tuple[int, Iterable[Sense]]:
         """Return a lemma's first row and its senses, of which an unknown lemma has none."""
-        query = "SELECT row, senses FROM lemmas JOIN entries USING (row) WHERE lemma = ?"
-        for row, blob in self._query(query, lemma):
-            return row, _decode(blob)
-        return 0, []
+        if (number := self._lemmas.find(lemma)) is None:
+            return 0, ()
+        return self._rows[number], self._senses(self._rows[number], self._rows[number + 1])
 
     def sense(self, row: int) -> Sense:
         """Return the sense in a row."""
-        query = "SELECT row, senses FROM entries WHERE row <= ? ORDER BY row DESC LIMIT 1"
-        [(first, blob)] = self._query(query, row)
-        return Sense._make(marshal.loads(blob)[row - first])
+        start = self._offsets[row]
+        return _as_sense(marshal.loads(self._read(self._offsets[row + 1] - start, start)))
 
     def classes(self, lemma: str) -> tuple[str | None, ...]:
         """Return the parts of speech that a lemma has."""
-        found = self._query("SELECT classes FROM lemmas WHERE lemma = ?", lemma)
-        return _CLASS_SETS[found[0][0] if found else 0]
+        number = self._lemmas.find(lemma)
+        return () if number is None else _CLASS_SETS[self._classes[number]]
 
     def keyed(self, key: str) -> list[str]:
         """Return the lemmas that have this stem; English has rules instead, and no keys."""
-        return [lemma for (lemma,) in self._query("SELECT lemma FROM lemmas WHERE key = ?", key)]
+        return [self._lemmas.key(number) for number in self._keys.members(key)]
 
     def concept(self, concept: str) -> list[Sense]:
         """Return the senses that share a concept."""
-        rows = self._query("SELECT row FROM concepts WHERE concept = ?", concept)
-        return [self.sense(row) for (row,) in rows]
+        return [self.sense(row) for row in self._concepts.members(concept)]
 
-    def _query(self, query: str, *values: object) -> list[Any]:
-        try:
-            with self._lock:
-                return self._database.execute(query, values).fetchall()
-        except UnicodeEncodeError:  # A lone surrogate is in no dictionary.
-            return []
+    def _senses(self, first: int, end: int) -> Iterator[Sense]:
+        offsets = self._offsets[first : end + 1].tolist()
+        base = offsets[0]
+        block = self._read(offsets[-1] - base, base)
+        records = [block[start - base : stop - base] for start, stop in pairwise(offsets)]
+        return map(_as_sense, map(marshal.loads, records))
 
-
-def _decode(blob: bytes) -> list[Sense]:
-    return [tuple.__new__(Sense, fields) for fields in marshal.loads(blob)]
+    def _reader(self, path: Path) -> Callable[[int, int], bytes]:
+        """Return a function that reads so many bytes of a file, from an offset."""
+        if self._offsets[-1] < cache.SMALL:
+            content = path.read_bytes()
+            return lambda size, start: content[start : start + size]
+        # Mapped, the whole file would soon count as this process's memory.
+        descriptor = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, descriptor).atexit = False
+        return partial(os.pread, descriptor)
