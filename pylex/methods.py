@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pylex.errors import PylexError
 
 if TYPE_CHECKING:
+    from pylex._support.model import Model
     from pylex.sources import Source
 
 SOLVERS = ("clpfd", "exhaustive", "annealing")
@@ -88,3 +89,10 @@ def make_source(source: str | Source) -> Source:
         raise PylexError(f"There is no source {source!r}. Choose from {', '.join(SOURCES)}.")
     made: Source = resolve_name(SOURCES[source])()
     return made
+
+
+def shipped_model(method: Method) -> Model:
+    """Return what pylex ships for a method."""
+    from pylex._support.model import load_shipped
+
+    return load_shipped(*method.trained)

@@ -8,22 +8,24 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+import numpy as np
+
 import pylex
 from pylex._support.parallel import batched, spread
 from pylex.errors import PylexError
 from pylex.lexicons import open_lexicon
 from pylex.methods import DEFAULT, Method, find_method
-from pylex.results import Result, Sentence
-from pylex.solving import explanation, settings
-from pylex.solving.constraints.solving import solve
-from pylex.solving.engine import Engine, Solved, check_chains
+from pylex.results import Result
+from pylex.solving import settings
+from pylex.solving.answers import Answers, Display
+from pylex.solving.options import Options
+from pylex.solving.pipeline import Part, Pipeline
 from pylex.solving.problems import Problems
 from pylex.text import Given, passages
 from pylex.text.sentences import PASSAGE, PASSAGE_TOKENS
 
 if TYPE_CHECKING:
     from pylex._support.files import StrPath
-    from pylex.features.passage import Passage
     from pylex.lattice.positions import Position, Scale
     from pylex.lattice.results import Transcript
     from pylex.lexicons import LexiconSpec
@@ -66,6 +68,16 @@ class Tagger:
         self.model, self.weights = settings.trained(self.method, self.lexicon, weights, encoder)
         for source in self.sources:
             source.prepare(self.model)
+        self.pipeline = Pipeline(
+            self.lexicon,
+            self.model,
+            self.sources,
+            self.weights,
+            self.method.solver,
+            seed,
+            self.method.every_word,
+        )
+        self._display = Display(self.pipeline.unit, bool(self.method.trained), threshold)
         self._options: dict[str, Any] = {
             "weights": weights,
             "encoder": encoder,
@@ -99,8 +111,7 @@ class Tagger:
 
         Raises ConstraintError if the constraints cannot all hold.
         """
-        parts = self.read(text)
-        return Result(tuple(self.tag_passages(parts, constraints=constraints, chains=chains)))
+        return self.tag_documents([self.read(text)], constraints=constraints, chains=chains)[0]
 
     def tag_tokens(
         self,
@@ -115,7 +126,7 @@ class Tagger:
         With `merge`, the words of a multiword are tagged as one.
         """
         parts = self.read_tokens(sentences, merge=merge)
-        return Result(tuple(self.tag_passages(parts, constraints=constraints, chains=chains)))
+        return self.tag_documents([parts], constraints=constraints, chains=chains)[0]
 
     def tag_many(
         self,
@@ -142,6 +153,7 @@ class Tagger:
         *,
         scale: Scale | None = None,
         constraints: Sequence[Constraint] = (),
+        chains: int = 1,
     ) -> Transcript:
         """Choose a word and its sense wherever a text has several candidate words.
 
@@ -151,8 +163,10 @@ class Tagger:
         'We sat by the river'
         """
         from pylex.lattice.choosing import choose
+        from pylex.lattice.positions import read_positions
 
-        return choose(self, positions, scale, constraints)
+        offered = read_positions(positions, scale)
+        return choose(offered, self.reader, self.pipeline, self._display, constraints, chains)
 
     def read(self, text: str, offset: int = 0) -> Iterator[list[Segment]]:
         """Prepare a document's passages; `offset` is where the text starts in a longer one."""
@@ -167,65 +181,35 @@ class Tagger:
         segments = self.reader.given([_given(sentence) for sentence in sentences], merge=merge)
         return batched(segments, lambda segment: len(segment.tokens), PASSAGE_TOKENS)
 
-    def tag_passage(
+    def tag_documents(
         self,
-        segments: Sequence[Segment],
+        documents: Iterable[Iterable[Part]],
         *,
         constraints: Sequence[Constraint] = (),
         chains: int = 1,
-    ) -> list[Sentence]:
-        """Tag prepared sentences, which are each other's context."""
-        return list(self.tag_passages([segments], constraints=constraints, chains=chains))
-
-    def tag_documents(
-        self, documents: Iterable[Iterable[Sequence[Segment]]], *, chains: int = 1
     ) -> list[Result]:
         """Tag prepared documents as each would be alone, but several times faster if short."""
-        engine, chains = Engine(self), check_chains(chains)
-        found: list[list[Sentence]] = []
+        sizes: list[int] = []
 
-        def parts() -> Iterator[tuple[list[Sentence], Sequence[Segment]]]:
-            for document in documents:
-                found.append([])
-                yield from ((found[-1], part) for part in document)
+        def counted(document: Iterable[Part]) -> Iterator[Part]:
+            sizes.append(0)
+            for part in document:
+                sizes[-1] += len(part)
+                yield part
 
-        enough = PASSAGE_TOKENS // 2 if all(source.batches for source in self.sources) else 0
-        for batch in batched(parts(), lambda pair: sum(len(s.tokens) for s in pair[1]), enough):
-            passage = engine.batch([part for _, part in batch])
-            sentences = self._sentences(engine.solve(engine.weigh(passage), chains))
-            for tagged, part in batch:
-                tagged += islice(sentences, len(part))
-        return [Result(tuple(tagged)) for tagged in found]
-
-    def tag_passages(
-        self,
-        parts: Iterable[Sequence[Segment]],
-        *,
-        constraints: Sequence[Constraint] = (),
-        chains: int = 1,
-    ) -> Iterator[Sentence]:
-        """Tag the prepared passages of one document, lazily unless a constraint spans them."""
-        for solved in solve(Engine(self), parts, constraints, chains):
-            yield from self._sentences(solved)
-
-    def passage(self, segments: Sequence[Segment]) -> Passage:
-        """Return the words that this method tags, with their candidate senses."""
-        return Engine(self).passage(segments)
+        solved = self.pipeline.run(map(counted, documents), constraints, chains)
+        sentences = iter([s for each in solved for s in Answers(each, self._display).sentences()])
+        return [Result(tuple(islice(sentences, size))) for size in sizes]
 
     def problems(self, segments: Sequence[Segment]) -> list[Problem]:
         """Return what the solver would be given for these sentences."""
-        return Problems(Engine(self).weigh(self.passage(segments))).problems
-
-    def _sentences(self, solved: Solved) -> Iterator[Sentence]:
-        calibrated = bool(self.method.trained)
-        return explanation.sentences(solved, calibrated=calibrated, threshold=self.threshold)
+        options = Options(self.pipeline.passage([segments]))
+        return Problems(self.pipeline.evidence(options, np.ones(len(options), bool))).problems
 
     def _tag_texts(
         self, texts: list[str], constraints: Sequence[Constraint], chains: int
     ) -> list[Result]:
-        if constraints:
-            return [self.tag(text, constraints=constraints, chains=chains) for text in texts]
-        return self.tag_documents(map(self.read, texts), chains=chains)
+        return self.tag_documents(map(self.read, texts), constraints=constraints, chains=chains)
 
 
 def disambiguate(

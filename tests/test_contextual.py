@@ -26,7 +26,7 @@ from pylex.features.encoder import windows
 from pylex.features.encoder.head import Head
 from pylex.features.encoder.onnx_export import _Graph
 from pylex.features.encoder.store import stored
-from pylex.features.encoder.transformer import Encoder, _session, open_encoder
+from pylex.features.encoder.transformer import Transformer, _session, open_encoder
 from pylex.solving.constraints import Pin
 from pylex.text import Given
 from pylex.training import contextual
@@ -202,7 +202,7 @@ def test_only_the_same_encoders_and_language_adapt(small_shipped, miniature):
 
 def test_a_word_with_one_sense_needs_no_vector(weights, monkeypatch):
     tagger = pylex.Tagger("contextual", lexicon={"perch": ["a fish"]}, weights=weights)
-    monkeypatch.setattr(Encoder, "states", pytest.fail)
+    monkeypatch.setattr(Transformer, "states", pytest.fail)
     assert [word.sense.id for word in tagger.tag("They hooked a perch.").words] == ["perch.1"]
 
 

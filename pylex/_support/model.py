@@ -16,7 +16,7 @@ from uuid import uuid4
 import numpy as np
 
 from pylex._support import cache
-from pylex._support.files import StrPath, replacing
+from pylex._support.files import LEXICON, StrPath, replacing
 from pylex.errors import PylexError
 
 if TYPE_CHECKING:
@@ -106,6 +106,12 @@ def load_model(paths: Sequence[StrPath], notes: Mapping[str, Any] | None = None)
         {name: note for part in parts for name, note in part.notes.items()},
         "".join(part.fingerprint for part in parts),
     )
+
+
+@lru_cache(maxsize=8)
+def load_shipped(*names: str) -> Model:
+    """Read weight files that come with pylex."""
+    return load_model([LEXICON / name for name in names])
 
 
 def _read(path: StrPath) -> Model:

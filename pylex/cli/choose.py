@@ -46,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the scores are (default: logarithms in a line that has a negative one)",
     )
     parser.add_argument("--explain", action="store_true", help="say why each word won")
+    parser.add_argument("--chains", type=int, default=1, metavar="K", help="give the K best chains")
     parser.add_argument("-m", "--method", default="combined", help="as for 'pylex tag'")
     options.add_tagger_arguments(parser)
     constraints.add_arguments(parser)
@@ -70,7 +71,8 @@ def _chosen(source: Input, format: str, args: argparse.Namespace) -> Iterator[st
 
     tagger, rules = options.tagger_from(args, args.method), constraints.from_arguments(args)
     # A constraint that fails on no text at all is no line's fault, and ends the run.
-    tagger.tag_passage([], constraints=[rule for rule in rules if not rule.spans_document])
+    general = [rule for rule in rules if not rule.spans_document]
+    tagger.tag_documents([[[]]], constraints=general, chains=args.chains)
     for number, line in enumerate(lines(source.chunks(), source.name), 1):
         if not (line := line.strip("\ufeff \t\r\n")):
             continue
@@ -78,7 +80,9 @@ def _chosen(source: Input, format: str, args: argparse.Namespace) -> Iterator[st
             raise PylexError(f"{source.name} spreads JSON over lines. Give each text one: jq -c")
         try:
             positions, fields = transcripts.parse(line)
-            transcript = tagger.choose(positions, scale=args.scale, constraints=rules)
+            transcript = tagger.choose(
+                positions, scale=args.scale, constraints=rules, chains=args.chains
+            )
         except PylexError as error:
             yield PylexError(f"{source.name}, line {number}: {error}")
             continue

@@ -49,19 +49,15 @@ class Job:
                 return [output for piece in batch for output in self._outputs([piece])]
             # What fails on no text at all is not the document's fault, and ends the run.
             general = [rule for rule in self.constraints if not rule.spans_document]
-            self.tagger.tag_passage([], constraints=general, chains=self.chains)
+            self.tagger.tag_documents([[[]]], constraints=general, chains=self.chains)
             name = batch[0].document
             return [error if name == _ARGUMENT else PylexError(f"{name}: {error}")]
 
     def _tag(self, batch: list[Piece]) -> Iterator[str]:
         documents = [list(self._read(piece)) for piece in batch]
         tagger, rules, chains = self.tagger, self.constraints, self.chains
-        if rules:
-            tagged = [
-                tuple(tagger.tag_passages(d, constraints=rules, chains=chains)) for d in documents
-            ]
-        else:
-            tagged = [result.sentences for result in tagger.tag_documents(documents, chains=chains)]
+        results = tagger.tag_documents(documents, constraints=rules, chains=chains)
+        tagged = [result.sentences for result in results]
         for piece, parts, sentences in zip(batch, documents, tagged, strict=True):
             content = piece.content
             if self.writer.format == "conllu" and not (piece.lines or isinstance(content, str)):

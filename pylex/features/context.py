@@ -13,7 +13,8 @@ from pylex.features.graph import terms
 from pylex.text.tokens import WORD_CLASSES
 
 if TYPE_CHECKING:
-    from pylex.features.passage import Bools, Ints, Passage
+    from pylex.features.arrays import Bools, Ints
+    from pylex.features.passage import Belief, Passage
     from pylex.lexicons import Lexicon
 
 # A sense less likely than this on its own evidence earns no points in pairs.
@@ -27,7 +28,7 @@ class Context:
     def __init__(self, passage: Passage) -> None:
         tokens = passage.tokens
         content = np.array([token.content for token in tokens], bool)
-        content[passage.places] = True
+        content[passage.token] = True
         self.places: Ints = np.flatnonzero(content)
         """Each content word's token."""
         self.at: Ints = self.places.searchsorted(passage.token)
@@ -58,12 +59,18 @@ def spellings(passage: Passage) -> Hashes:
     return hashes(t.lemma if t.content or t.id else t.text.lower() for t in passage.tokens)
 
 
-def shifted(passage: Passage, values: Ints, offset: int, outside: int = 0) -> Ints:
-    """Return, for each word, the value of the token `offset` on from it in its sentence."""
-    places = passage.places + offset
-    inside = np.clip(places, 0, len(values) - 1)
+def beside(passage: Passage, offset: int) -> Ints:
+    """Return the token `offset` on from each span in its sentence, or -1."""
+    places = (passage.lasts if offset > 0 else passage.places) + offset
+    inside = np.clip(places, 0, len(passage.tokens) - 1)
     same = (inside == places) & (passage.sentence[inside] == passage.sentence[passage.places])
-    return np.where(same, values[inside], outside)
+    return np.where(same, places, -1)
+
+
+def shifted(passage: Passage, values: Ints, offset: int, outside: int = 0) -> Ints:
+    """Return, for each span, the value of the token `offset` on from it in its sentence."""
+    places = beside(passage, offset)
+    return np.where(places >= 0, values[places], outside)
 
 
 def telling(passage: Passage, candidates: Ints, tokens: Ints) -> Cues:
@@ -72,9 +79,10 @@ def telling(passage: Passage, candidates: Ints, tokens: Ints) -> Cues:
     return Cues(candidates[named], tokens[named])
 
 
-def plausible(passage: Passage) -> Bools:
+def plausible(belief: Belief) -> Bools:
     """Return the candidates that are still in the running after the early sources."""
-    return np.asarray(passage.belief >= np.minimum(_PLAUSIBLE, passage.best(passage.belief)))
+    best = belief.passage.by_span.best(belief.chances)
+    return np.asarray(belief.chances >= np.minimum(_PLAUSIBLE, best))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,8 @@ from pylex._support.progress import progress
 
 if TYPE_CHECKING:
     from pylex._support.model import Model
-    from pylex.features.passage import Ints, Passage
+    from pylex.features.arrays import Ints
+    from pylex.features.passage import Passage
     from pylex.lexicons import Lexicon
 
 Hashes = NDArray[np.uint32]
@@ -60,12 +62,20 @@ def blocks(size: int, label: str) -> Iterable[slice]:
 @lru_cache(maxsize=64)
 def derived(lexicon: Lexicon, build: Callable[..., Arrays], model: Model | None = None) -> Arrays:
     """Return `build(lexicon)` or `build(lexicon, model)`, from the cache if it is there."""
-    name = f"{build.__name__.strip('_')}-{_VERSION}"
+    name = f"{build.__name__.strip('_<>')}-{_identity(build)}"
     if model is None:
         return lexicon.derived(name, build)
     if model.fingerprint.startswith(UNSAVED):
         return build(lexicon, model)
     return lexicon.derived(f"{name}-{model.fingerprint}", lambda _: build(lexicon, model))
+
+
+def _identity(build: Callable[..., Arrays]) -> str:
+    """Return what tells a builder from any other of the same name, and from its earlier selves."""
+    home = f"{build.__module__}.{build.__qualname__}"
+    if home.startswith("pylex."):
+        return f"{_VERSION}-{hashed(home):08x}"
+    return f"{crc32(home.encode() + marshal.dumps(build.__code__, 2)):08x}"
 
 
 def gather(

@@ -12,10 +12,11 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features import vectors
+from pylex.features.arrays import Floats, Ints
 from pylex.features.context import Context
 from pylex.features.derived import Hashes, blocks, derived, find, gather
 from pylex.features.neighbourhood import Neighbourhood
-from pylex.features.passage import Floats, Ints, Passage
+from pylex.features.passage import Passage
 
 if TYPE_CHECKING:
     from pylex._support.model import Model
@@ -32,7 +33,7 @@ def roles(passage: Passage) -> tuple[Floats, Ints]:
     size = len(context.places)
     numbers = np.full(len(passage.tokens) + 1, size)
     numbers[context.places] = np.arange(size)
-    at = numbers[passage.places, None]
+    at = np.minimum(numbers[passage.places, None], size - 1)
     beside = np.clip(at + np.array([-1, 1]), 0, size - 1)
     beside[(beside == at) | (context.sentence[beside] != context.sentence[at])] = size
     tied = numbers[passage.shared(Neighbourhood).tokens[:, 2 - ROLES :]]
@@ -54,7 +55,7 @@ def agreement(passage: Passage) -> Floats:
     for column in marks(passage, arrays["expectations.keys"]).T:
         expected += arrays["expectations.marks"].take(column, 0)
     senses = gather(passage, _projected, "vectors", passage.model).astype(np.float32)
-    return np.asarray(np.einsum("ij,ij->i", senses, expected[passage.word]) / _STEPS)
+    return np.asarray(np.einsum("ij,ij->i", senses, expected[passage.span]) / _STEPS)
 
 
 def _projected(lexicon: Lexicon, model: Model) -> Arrays:

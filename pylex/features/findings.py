@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from pylex.features.passage import Ints
+    from pylex.features.arrays import Ints
 
 
 class Points(NamedTuple):
@@ -25,6 +25,27 @@ class Pairs(NamedTuple):
     left: Ints
     right: Ints
     values: NDArray[Any]
+
+
+class SpanPoints(NamedTuple):
+    """Points for each span's being in use, whatever its sense. They tell only between rivals."""
+
+    values: NDArray[Any]
+
+
+class SpanPairs(NamedTuple):
+    """Points for pairs of spans in a sentence being in use together, the earlier on the left."""
+
+    left: Ints
+    right: Ints
+    values: NDArray[Any]
+
+
+class SpanCues(NamedTuple):
+    """The tokens responsible for spans' points, as pairs, the most telling first."""
+
+    spans: Ints
+    tokens: Ints
 
 
 class Cues(NamedTuple):
@@ -46,4 +67,4 @@ class Overlap(NamedTuple):
     weights: Sequence[int] | None = None
 
 
-Finding = Points | Pairs | Cues | Overlap
+Finding = Points | Pairs | Cues | Overlap | SpanPoints | SpanPairs | SpanCues

@@ -12,7 +12,7 @@ from pylex._support.progress import progress
 from pylex.features.derived import Hashes, derived, find, hashed, hashes
 
 if TYPE_CHECKING:
-    from pylex.features.passage import Floats, Ints
+    from pylex.features.arrays import Floats, Ints
     from pylex.lexicons import Lexicon
 
 Sparse = Any

@@ -11,7 +11,8 @@ from pylex.features.derived import Hashes, gather, hashes, mixed
 from pylex.features.graph import Graph
 
 if TYPE_CHECKING:
-    from pylex.features.passage import Ints, Passage
+    from pylex.features.arrays import Ints
+    from pylex.features.passage import Passage
     from pylex.lexicons import Lexicon
 
 STEPS = 24

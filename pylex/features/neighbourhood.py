@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from pylex.features.context import shifted, spellings
+from pylex.features.arrays import Ints
+from pylex.features.context import beside, spellings
 from pylex.features.derived import Hashes, hashed, mixed
-from pylex.features.passage import Ints, Passage
+from pylex.features.passage import Passage
 from pylex.features.syntax import arcs, letters, spots
 
 _OFFSETS = (-1, 1, -2, 2)
@@ -24,14 +25,14 @@ class Neighbourhood:
         side = np.where(dependent > head, 1, 2)
         partners[0, dependent], relations[0, dependent] = head, kind
         partners[side, head], relations[side, head] = dependent, kind
-        beside = np.stack([shifted(passage, np.arange(size), n, -1) for n in _OFFSETS])
-        self.tokens: Ints = np.vstack((beside, partners[:, places])).T
+        near = np.stack([beside(passage, offset) for offset in _OFFSETS])
+        self.tokens: Ints = np.vstack((near, partners[:, places])).T
         """The tokens one and two away, the governor, and the right and left dependents; or -1."""
 
         words = np.append(passage.shared(spellings), np.uint32(0))[self.tokens.T]
         shapes = np.frombuffer(passage.shared(letters).encode(), np.uint8)[spots(passage)]
-        shapes = np.append(shapes, np.uint8(0))[beside]
-        written = np.array([_written(passage.tokens[p].text) for p in places.tolist()], np.uint32)
+        shapes = np.append(shapes, np.uint8(0))[near]
+        written = np.array([_written(span.text) for span in passage.spans], np.uint32)
         form, ending = written.T
         features = (
             words[:4],

@@ -1,114 +1,41 @@
-"""A passage's words and their candidate senses, as flat arrays for the knowledge sources."""
+"""A passage's spans and their candidate senses, as flat arrays for the knowledge sources."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pylex.features.arrays import Bools, Floats, Ints, Runs, ranges
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
-from pylex.text.tokens import WORD_CLASSES, Segment, Token
+from pylex.text.tokens import WORD_CLASSES, Multiword, Reading, Segment, Token
 
 if TYPE_CHECKING:
     from pylex._support.model import Model
     from pylex.lexicons import Lexicon
 
-Ints = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
-Bools = NDArray[np.bool_]
 T = TypeVar("T")
 
 NOUN, VERB, ADJECTIVE, ADVERB, UNMARKED = range(5)
 _POS = {pos: code for code, pos in enumerate((*PARTS_OF_SPEECH, None))}
 _CLASS = {name: code for code, name in enumerate(WORD_CLASSES)}
 
+Readings = Callable[[Token], Sequence[Reading]]
+"""Gives the readings that a token may take; none if it takes no sense."""
 
-class Passage:
-    """Consecutive sentences of one document, or of several short ones, ready to be scored.
 
-    Tokens, words (the tokens that take a sense) and candidates (the senses that a word could
-    take) are each numbered from 0 across the passage. A word's candidates are adjacent.
-    """
-
-    belief: Floats
-    """For late findings: each candidate's probability on the evidence so far."""
-
-    def __init__(
-        self,
-        segments: Sequence[Segment],
-        lexicon: Lexicon,
-        model: Model,
-        takes_sense: Callable[[Token], bool],
-        documents: Sequence[int] | None = None,
-    ) -> None:
-        """Find the candidates; `documents` numbers each sentence's, if there are several."""
-        self.segments, self.lexicon, self.model = segments, lexicon, model
-        self.tokens = [token for segment in segments for token in segment.tokens]
-        lengths = [len(segment.tokens) for segment in segments]
-        self.sentence: Ints = np.repeat(np.arange(len(segments)), lengths)
-        """Each token's sentence."""
-        self.document: Ints = np.array(documents or [0] * len(segments), int)[self.sentence]
-        """Each token's document. One document's words are never evidence for another's."""
-
-        self.senses: list[Sense] = []
-        """Each candidate's sense."""
-        rows: list[int] = []
-        readings = []
-        groups: dict[tuple[str, str | None], tuple[list[int], list[Sense]]] = {}
-        for place, token in enumerate(self.tokens):
-            if not takes_sense(token):
-                continue
-            for lemma, pos, fit in token.readings:
-                if (group := groups.get((lemma, pos))) is None:
-                    entry = [pair for pair in lexicon.entry(lemma) if pair[1].pos == pos]
-                    group = groups[lemma, pos] = [r for r, _ in entry], [s for _, s in entry]
-                rows += group[0]
-                self.senses += group[1]
-                readings.append((place, _POS[pos], len(group[0]), fit))
-        table = np.array(readings).reshape(-1, 4).T
-        places, codes, sizes = table[:3].astype(int)
-
-        self.rows: Ints = np.array(rows, int)
-        """Each candidate's row in the lexicon."""
-        self.reading: Ints = np.repeat(np.arange(len(sizes)), sizes)
-        """A number that candidates share if they are one token's senses of one lemma and pos."""
-        self.rank: Ints = np.arange(len(rows)) - (sizes.cumsum() - sizes)[self.reading]
-        """Each candidate's place in the dictionary's order for its reading, from 0."""
-        self.token: Ints = places[self.reading]
-        self.pos: Ints = codes[self.reading]
-        self.fit: Floats = table[3][self.reading]
-        starts = np.diff(self.token, prepend=-1) != 0
-        self.word: Ints = starts.cumsum() - 1
-        """Each candidate's word."""
-        self.first: Ints = np.append(np.flatnonzero(starts), len(rows))
-        """Each word's first candidate, and then the number of candidates."""
-        self.places: Ints = self.token[starts]
-        """Each word's token."""
-        self.bounds: Ints = self.sentence[self.places].searchsorted(np.arange(len(segments) + 1))
-        """Each sentence's first word, and then the number of words."""
-        self._shared: dict[Callable[[Passage], Any], Any] = {}
-
-    def __len__(self) -> int:
-        return len(self.senses)
-
-    def candidates(self, word: int) -> range:
-        """Return the candidates of a word."""
-        return range(self.first[word], self.first[word + 1])
-
-    def sentences(self) -> list[range]:
-        """Return the words of each sentence."""
-        return [range(start, stop) for start, stop in pairwise(self.bounds.tolist())]
+class _Sharing:
+    """Remembers what several sources want to derive from it."""
 
     @cached_property
-    def classes(self) -> Ints:
-        """Each token's index in WORD_CLASSES, which agrees with `pos` on the open classes."""
-        return np.array([_CLASS[token.pos] for token in self.tokens], int)
+    def _shared(self) -> dict[Callable[[Any], Any], Any]:
+        return {}
 
-    def shared(self, compute: Callable[[Passage], T]) -> T:
+    def shared(self, compute: Callable[[Self], T]) -> T:
         """Return `compute(self)`, worked out once for all the sources that want it."""
         if compute not in self._shared:
             self._shared[compute] = compute(self)
@@ -118,22 +45,163 @@ class Passage:
         """Free what `shared` has kept."""
         self._shared.clear()
 
-    def best(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Return, for each candidate, the largest value among its word's candidates."""
-        return np.maximum.reduceat(values, self.first[:-1])[self.word]
 
-    def softmax(self, logits: Floats) -> Floats:
-        """Return each candidate's probability among its word's candidates."""
-        odds = np.exp(logits - self.best(logits))
-        return np.asarray(odds / np.add.reduceat(odds, self.first[:-1])[self.word])
+class Passage(_Sharing):
+    """Consecutive sentences of one document, or of several short ones, ready to be scored.
 
-    def cells(self, words: Ints, others: Ints, among: Bools) -> tuple[Ints, Ints, Ints]:
-        """Pair each word's candidates `among` these with the other's; return link, left, right."""
-        kept = np.flatnonzero(among)
-        first = kept.searchsorted(self.first)
-        sizes = np.diff(first)
-        areas = sizes[words] * sizes[others]
-        link = np.repeat(np.arange(len(words)), areas)
-        cell = np.arange(len(link)) - (areas.cumsum() - areas)[link]
-        row, column = np.divmod(cell, sizes[others][link])
-        return link, kept[first[words][link] + row], kept[first[others][link] + column]
+    A span is a token that takes a sense, or a rival for some tokens: a doubtful multiword, or a
+    recogniser's other word. A token that has rivals is a span even if it has no senses. Tokens,
+    spans and candidates (the senses that a span could take) are each numbered from 0 across the
+    passage. A token's own span comes before its rivals, and a span's candidates are adjacent.
+    """
+
+    def __init__(
+        self,
+        segments: Sequence[Segment],
+        lexicon: Lexicon,
+        model: Model,
+        readings: Readings,
+        documents: Sequence[int] | None = None,
+    ) -> None:
+        """Find the candidates; `documents` numbers each sentence's, if there are several."""
+        self.segments, self.lexicon, self.model = segments, lexicon, model
+        self.tokens = [token for segment in segments for token in segment.tokens]
+        lengths = [len(segment.tokens) for segment in segments]
+        self.sentence: Ints = np.repeat(np.arange(len(segments)), lengths)
+        """(tokens,) Each token's sentence."""
+        self.document: Ints = np.array(documents or [0] * len(segments), int)[self.sentence]
+        """(tokens,) Each token's document. One document's words are no evidence for another's."""
+
+        spans = _spans(segments, self.tokens, readings)
+        self.spans: list[Token] = [span[1] for span in spans]
+        """What each span reads as."""
+        self.places: Ints = np.array([span[0] for span in spans], int)
+        """(spans,) Each span's first token."""
+        self.rivals: dict[int, Multiword] = {n: s[3] for n, s in enumerate(spans) if s[3]}
+        """The spans that are not their tokens' own, with places among the passage's tokens."""
+        self.lasts: Ints = self.places.copy()
+        """(spans,) Each span's last token or, if it has a gap, its first."""
+        for span, (places, _, _) in self.rivals.items():
+            if places[-1] - places[0] < len(places):
+                self.lasts[span] = places[-1]
+        self.bounds: Ints = self.sentence[self.places].searchsorted(np.arange(len(segments) + 1))
+        """(sentences + 1,) Each sentence's first span, and then the number of spans."""
+        self._find_candidates([span[2] for span in spans])
+
+    def _find_candidates(self, readings: Sequence[Sequence[Reading]]) -> None:
+        blocks = _blocks(self.lexicon)
+        table = [
+            number
+            for span, own in enumerate(readings)
+            for lemma, pos, fit in own
+            for block in blocks(lemma, pos)
+            for number in (span, fit, *block)
+        ]
+        spans, fits, *columns = np.array(table).reshape(-1, 6).T
+        starts, sizes, codes, below = np.array(columns, int)
+        block, rows = ranges(starts, sizes)
+        self.rows: Ints = rows
+        """(candidates,) Each candidate's row in the lexicon."""
+        self.reading: Ints = ((below == 0).cumsum() - 1)[block]
+        """(candidates,) A number shared by one span's senses of one lemma and part of speech."""
+        self.rank: Ints = rows - (starts - below)[block]
+        """(candidates,) Each candidate's place in the dictionary's order for its reading."""
+        self.pos: Ints = codes[block]
+        self.fit: Floats = fits[block]
+        """(candidates,) The log probability that the text stage gives each one's reading."""
+        self.span: Ints = spans.astype(int)[block]
+        self.token: Ints = self.places[self.span]
+        """(candidates,) Each candidate's span, and that span's first token."""
+        self.first: Ints = self.span.searchsorted(np.arange(len(readings) + 1))
+        """(spans + 1,) Each span's first candidate, and then the number of candidates."""
+        self.by_span = Runs(self.span)
+        """The candidates, grouped by span."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def candidates(self, span: int) -> range:
+        """Return the candidates of a span."""
+        return range(self.first[span], self.first[span + 1])
+
+    def sentences(self) -> list[range]:
+        """Return the spans of each sentence."""
+        return [range(start, stop) for start, stop in pairwise(self.bounds.tolist())]
+
+    def overlap(self, spans: Ints, others: Ints) -> Bools:
+        """Say whether pairs of spans compete for a token, and so cannot both be in use."""
+        starts, ends = self.places, self.lasts
+        return np.asarray((starts[spans] <= ends[others]) & (starts[others] <= ends[spans]))
+
+    @cached_property
+    def senses(self) -> list[Sense]:
+        """Each candidate's sense. Fast sources do without these, and read tables by `rows`."""
+        return list(map(self.lexicon.sense, self.rows.tolist()))
+
+    @cached_property
+    def own(self) -> Ints:
+        """The spans that have senses and are their tokens' own."""
+        own = self.first[1:] > self.first[:-1]
+        own[list(self.rivals)] = False
+        return own.nonzero()[0]
+
+    @cached_property
+    def classes(self) -> Ints:
+        """(tokens,) Each token's index in WORD_CLASSES, which agrees with `pos`."""
+        return np.array([_CLASS[token.pos] for token in self.tokens], int)
+
+    @cached_property
+    def span_classes(self) -> Ints:
+        """(spans,) The same for each span."""
+        return np.array([_CLASS[token.pos] for token in self.spans], int)
+
+
+class Belief(_Sharing):
+    """What the early evidence makes of a passage's candidates, which late evidence builds on."""
+
+    def __init__(self, passage: Passage, logits: Floats) -> None:
+        self.passage, self.logits = passage, logits
+        self.chances: Floats = passage.by_span.softmax(logits)
+        """(candidates,) Each candidate's probability among its span's."""
+
+
+_Span = tuple[int, Token, Sequence[Reading], Multiword | None]
+
+
+def _spans(segments: Sequence[Segment], tokens: list[Token], readings: Readings) -> list[_Span]:
+    """Return each span's first token, what it reads as, its readings, and the rival that it is."""
+    rivals: list[_Span] = []
+    contested: set[int] = set()
+    start = 0
+    for segment in segments:
+        for rival in segment.multiwords:
+            places = tuple([start + place for place in rival.places])
+            contested.update(places)
+            moved = rival._replace(places=places)
+            rivals.append((places[0], rival.token, readings(rival.token), moved))
+        start += len(segment.tokens)
+    spans: list[_Span] = [
+        (place, tokens[place], own, None)
+        for place, own in enumerate(map(readings, tokens))
+        if own or place in contested
+    ]
+    return sorted(spans + rivals, key=itemgetter(0)) if rivals else spans
+
+
+_Block = tuple[int, int, int, int]
+
+
+@lru_cache(maxsize=8)
+def _blocks(lexicon: Lexicon) -> Callable[[str, str | None], list[_Block]]:
+    """Return a look-up of a reading's senses, as blocks of adjacent rows.
+
+    A block is its first row, its size, its part of speech, and how many senses come before it.
+    """
+
+    @lru_cache(maxsize=1 << 15)
+    def blocks(lemma: str, pos: str | None) -> list[_Block]:
+        rows = [row for row, sense in lexicon.entry(lemma) if sense.pos == pos]
+        cuts = [n for n, row in enumerate(rows) if not n or row != rows[n - 1] + 1]
+        return [(rows[a], b - a, _POS[pos], a) for a, b in pairwise([*cuts, len(rows)])]
+
+    return blocks

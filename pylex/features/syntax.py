@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from pylex.features.arrays import cross
 from pylex.features.context import plausible
 from pylex.text.tokens import WORD_CLASSES, Token
 
 if TYPE_CHECKING:
-    from pylex.features.passage import Ints, Passage
+    from pylex.features.arrays import Ints
+    from pylex.features.passage import Belief, Passage
 
 # One letter stands for a token. Besides these: B is a form of "be", a an auxiliary, G a verb
 # in -ing, t is "to", w opens a clause, and a comma is itself.
@@ -70,18 +72,18 @@ def arcs(passage: Passage) -> Arcs:
 
 
 def word_arcs(passage: Passage) -> Arcs:
-    """Return the relations between words that take senses, by word number."""
+    """Return the relations between tokens that take senses, by the numbers of their own spans."""
     kind, head, dependent = passage.shared(arcs)
     words = np.full(len(passage.tokens), -1)
-    words[passage.places] = np.arange(len(passage.places))
+    words[passage.places[passage.own]] = passage.own
     both = (words[head] >= 0) & (words[dependent] >= 0)
     return Arcs(kind[both], words[head[both]], words[dependent[both]])
 
 
-def tied(passage: Passage) -> Arcs:
+def tied(belief: Belief) -> Arcs:
     """Return the relations between the plausible senses of words, by candidate number."""
-    kind, head, dependent = word_arcs(passage)
-    link, *candidates = passage.cells(head, dependent, plausible(passage))
+    kind, head, dependent = word_arcs(belief.passage)
+    link, *candidates = cross(belief.passage.first, head, dependent, plausible(belief))
     return Arcs(kind[link], *candidates)
 
 

@@ -21,7 +21,8 @@ from pylex.features.graph import Graph
 
 if TYPE_CHECKING:
     from pylex._support.model import Model
-    from pylex.features.passage import Floats, Ints, Passage
+    from pylex.features.arrays import Floats, Ints
+    from pylex.features.passage import Passage
     from pylex.lexicons import Lexicon
 
 Bytes = NDArray[np.int8]

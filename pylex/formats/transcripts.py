@@ -40,6 +40,16 @@ def jsonl(transcript: Transcript, fields: Mapping[str, Any], *, explain: bool = 
         "choices": [_choice(choice, explain) for choice in transcript.choices],
         "words": [word_record(word, explain) for word in transcript.words],
     }
+    if transcript.runners_up:
+        record["runners_up"] = [
+            {
+                "text": w.text,
+                "senses": [s and s.id for s in w.senses],
+                "score": w.score,
+                "optimal": w.optimal,
+            }
+            for w in transcript.runners_up
+        ]
     return json_line(record | ({"fields": fields} if fields else {}))
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from pylex._support.cache import Arrays
-from pylex.features.passage import Floats, Ints
+from pylex.features.arrays import Floats, Ints
 from pylex.lexicons import fold
 
 DISTANCES = (1, 2)

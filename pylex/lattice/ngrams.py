@@ -6,14 +6,14 @@ The counts come from the lexicon's definitions and examples and, for English, fr
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex._support.files import LEXICON
-from pylex._support.model import load_model
-from pylex.features.passage import Floats, Ints
+from pylex._support.model import load_shipped
+from pylex.features.arrays import Floats, Ints
 from pylex.lattice.counts import Counts, count, pieces, unpacked
 from pylex.lexicons import Lexicon
 
@@ -115,6 +115,5 @@ def _examples(lexicon: Lexicon) -> Arrays:
     return count(examples(lexicon))
 
 
-@cache
 def _shipped() -> Arrays:
-    return load_model([FILE]).arrays
+    return load_shipped(FILE.name).arrays

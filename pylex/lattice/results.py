@@ -33,6 +33,29 @@ class Choice(NamedTuple):
     """The candidates, the chosen one first and then by falling score; none if it was certain."""
 
 
+class Wording(NamedTuple):
+    """A word and a sense for every position of a text."""
+
+    words: tuple[str, ...]
+    senses: tuple[Sense | None, ...]
+    score: int
+    optimal: bool
+
+    @property
+    def text(self) -> str:
+        """The words, with a space between them."""
+        return " ".join(self.words)
+
+    def followed_by(self, other: Wording) -> Wording:
+        """Return the wording of this text and a later one."""
+        return Wording(
+            self.words + other.words,
+            self.senses + other.senses,
+            self.score + other.score,
+            self.optimal and other.optimal,
+        )
+
+
 @dataclass(frozen=True, slots=True)
 class Transcript:
     """A choice for every position of a text."""
@@ -41,6 +64,8 @@ class Transcript:
     score: int
     optimal: bool
     """True only if no other words and senses can score more."""
+    runners_up: tuple[Wording, ...] = ()
+    """The next best chains of words and senses, in order, when more than one was asked for."""
 
     @property
     def text(self) -> str:
@@ -69,7 +94,16 @@ def table(transcript: Transcript, *, explain: bool = False) -> str:
             ]
             lines += align(rows, "<><", indent=6)
     proof = "proved" if transcript.optimal else "not proved"
-    return "\n".join([*lines, f"  score {transcript.score}, {proof} the best", ""])
+    lines.append(f"  score {transcript.score}, {proof} the best")
+    for rank, wording in enumerate(transcript.runners_up, 2):
+        lines.append(f"  chain {rank}: score {wording.score}  {printable(wording.text)}")
+        changes = [
+            (text, sense.id, sense.definition)
+            for choice, text, sense in zip(transcript.choices, *wording[:2], strict=True)
+            if sense and sense != (choice.word and choice.word.sense)
+        ]
+        lines += align(changes, "<<<", indent=6)
+    return "\n".join([*lines, ""])
 
 
 def _row(choice: Choice) -> tuple[str, ...]:

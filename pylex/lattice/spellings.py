@@ -8,10 +8,12 @@ from itertools import accumulate, pairwise, product
 import numpy as np
 
 from pylex._support.model import POINTS
-from pylex.features.passage import Floats, Ints
+from pylex.features.arrays import Floats, Ints
 from pylex.lattice.counts import DISTANCES, EDGE, pieces
 from pylex.lattice.ngrams import Neighbours
 from pylex.solving import bridge
+
+NEIGHBOURS = "neighbours"
 
 # Most recognisers know something of language already, so the other evidence partly repeats theirs.
 _RECOGNISER = 1.5
@@ -24,7 +26,7 @@ _ENCODER, _BESIDE_ENCODER = 0.45, 0.4
 _RUN = 200
 
 
-class Words:
+class Spellings:
     """Log odds for spellings, which are the candidate words of all positions, numbered in order."""
 
     def __init__(self, positions: Sequence[Mapping[str, float]], model: Neighbours) -> None:
@@ -49,7 +51,7 @@ class Words:
         """Each spelling's log odds by source, apart from `pairs`."""
         near, far, both = np.append(left, right), np.append(right, left), np.tile(odds, 2)
         fixed = ~self.open[far]
-        self.own["neighbours"] = np.bincount(near[fixed], both[fixed], size + 1)[:size] * 1.0
+        self.own[NEIGHBOURS] = np.bincount(near[fixed], both[fixed], size + 1)[:size] * 1.0
         telling = np.flatnonzero(fixed & (far < size) & (np.abs(both) > 0.1))
         telling = telling[np.argsort(-np.abs(both[telling]), kind="stable")]
         self.cues = near[telling], self.position[far[telling]]
@@ -58,7 +60,7 @@ class Words:
         self.pairs = left[live], right[live], odds[live]
         """Two spellings of different open positions, and their log odds together."""
 
-    def spellings(self, position: int) -> range:
+    def of_position(self, position: int) -> range:
         """Return a position's spellings; outside the text, the edge."""
         if 0 <= position < len(self.first) - 1:
             return range(self.first[position], self.first[position + 1])
@@ -67,7 +69,7 @@ class Words:
     def defer_to(self, odds: Floats) -> None:
         """Add an encoder's log odds, which already reflect frequency and much of the context."""
         del self.own["word-frequency"]
-        self.own["neighbours"] *= _BESIDE_ENCODER
+        self.own[NEIGHBOURS] *= _BESIDE_ENCODER
         self.own["masked-word"] = _ENCODER * odds
         self.pairs = *self.pairs[:2], _BESIDE_ENCODER * self.pairs[2]
 
@@ -95,7 +97,9 @@ class Words:
             cells = [
                 cell
                 for position in range(-distance, len(self.first) - 1)
-                for cell in product(self.spellings(position), self.spellings(position + distance))
+                for cell in product(
+                    self.of_position(position), self.of_position(position + distance)
+                )
             ]
             left, right = np.array(cells).T
             some = self.open[left] | self.open[right]

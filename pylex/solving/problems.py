@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pylex.features.passage import Bools, Floats, Ints, Passage
+from pylex.features.arrays import Bools, Floats, Ints, Runs
 from pylex.solving.bridge import Problem, Solution, Table
 from pylex.solving.evidence import Evidence
+from pylex.solving.options import Options
 
 T = TypeVar("T")
 
@@ -18,53 +19,57 @@ T = TypeVar("T")
 class Problems:
     """What the solver is asked about a passage, and the way back from its answers.
 
-    Unless they are wanted `whole`, the problems lack the senses that cannot be in the best chain.
-    The `tied` words keep all of theirs, since other sentences have a say in them.
+    Unless they are wanted `whole`, the problems lack the options that cannot be in the best chain.
+    The `tied` variables keep all of theirs, since other sentences have a say in them.
     """
 
     def __init__(
         self, evidence: Evidence, *, whole: bool = False, tied: Sequence[int] = ()
     ) -> None:
         self._evidence = evidence
-        passage = evidence.passage
+        options = evidence.options
         points = evidence.total().astype(float)
         left, right, values = _merged(evidence)
-        kept, asked = evidence.allowed, np.ones(len(passage.places), bool)
-        if len(passage) and not whole and not evidence.overlaps and np.isfinite(values).all():
+        kept, asked = evidence.allowed, np.ones(len(options.places), bool)
+        if len(options) and not whole and not evidence.overlaps and np.isfinite(values).all():
             own = np.where(kept, points, -np.inf)
-            kept = _rescuable(passage, *_bounds(passage, own, left, right, values))
-            spared = np.isin(passage.word, tied) & evidence.allowed
+            kept = kept & _rescuable(options, *_bounds(options, own, left, right, values))
+            spared = np.isin(options.variable, tied) & evidence.allowed
             kept |= spared
-            asked = np.add.reduceat(kept + spared * 1, passage.first[:-1]) > 1
+            asked = (np.add.reduceat(kept + spared * 1, options.first[:-1]) > 1) | options.linked
             live = kept[left] & kept[right]
             left, right, values = left[live], right[live], values[live]
-            # A word with one sense left is not sent, so its pairs become its neighbours' points.
-            settled = ~asked[passage.word]
+            # A variable with one option left is not sent, so its pairs become its partners' points.
+            settled = ~asked[options.variable]
             for near, far in ((left, right), (right, left)):
                 points += np.bincount(near, values * settled[far], len(points))
-        sent = kept & asked[passage.word]
+        sent = kept & asked[options.variable]
         live = sent[left] & sent[right]
+        # The clashes come last, so that they overwrite any points for the same pairs.
+        clashes = options.clashes(sent)
+        left, right = np.append(left[live], clashes[0]), np.append(right[live], clashes[1])
+        values = np.append(values[live], np.full(len(clashes[0]), -np.inf))
 
         self._settled = np.flatnonzero(kept & ~sent)
         self._asked = np.flatnonzero(asked)
         self.sent: Ints = np.flatnonzero(sent)
-        """The candidates that the solver sees, in its order."""
-        self._first = self.sent.searchsorted(np.append(passage.first[self._asked], len(passage)))
-        self._sentences = self._asked.searchsorted(passage.bounds)
-        self.problems = self._problems(points, left[live], right[live], values[live])
+        """The options that the solver sees, in its order."""
+        self._first = self.sent.searchsorted(np.append(options.first[self._asked], len(options)))
+        self._sentences = self._asked.searchsorted(options.bounds)
+        self.problems = self._problems(points, left, right, values)
 
     def chosen(self, solutions: Sequence[Solution]) -> Ints:
-        """Return each word's candidate, given a solution for every problem."""
-        passage = self._evidence.passage
-        chain = np.array([sense for solution in solutions for sense in solution.chain], int)
-        chosen = np.empty(len(passage.places), int)
-        chosen[passage.word[self._settled]] = self._settled
+        """Return each variable's option, given a solution for every problem."""
+        options = self._evidence.options
+        chain = np.array([value for solution in solutions for value in solution.chain], int)
+        chosen = np.empty(len(options.places), int)
+        chosen[options.variable[self._settled]] = self._settled
         chosen[self._asked] = self.sent[self._first[:-1] + chain]
         return chosen
 
-    def variable(self, word: int, sentence: int) -> int:
-        """Return the place of a tied word in its sentence's problem."""
-        return int(self._asked.searchsorted(word) - self._sentences[sentence])
+    def place(self, variable: int, sentence: int) -> int:
+        """Return the place of a tied variable in its sentence's problem."""
+        return int(self._asked.searchsorted(variable) - self._sentences[sentence])
 
     def _problems(self, points: Floats, left: Ints, right: Ints, values: Floats) -> list[Problem]:
         scores = self._nested(points[self.sent].astype(int).tolist())
@@ -83,19 +88,20 @@ class Problems:
         overlaps: list[list[Any]] = [[] for _ in scores]
         repeats: list[list[Any]] = [[] for _ in scores]
         for _, (every, weights) in self._evidence.overlaps:
-            stems = self._nested([list(every[c]) for c in self.sent.tolist()])
+            candidates = self._evidence.options.candidate[self.sent].tolist()
+            stems = self._nested([list(every[c]) if c >= 0 else [] for c in candidates])
             if weights is None:
                 for found, words_stems in zip(overlaps, stems, strict=True):
                     found.append((1, 0, words_stems))
             else:
-                shares = self._nested(np.asarray(weights)[self.sent].tolist())
+                shares = self._nested([int(weights[c]) if c >= 0 else 1 for c in candidates])
                 for found, *terms in zip(repeats, shares, stems, strict=True):
                     found.append((0, *terms))
         pairs = [[(i, j, table) for (i, j), table in found.items()] for found in tables]
         return list(map(Problem, scores, pairs, overlaps, repeats))
 
     def _nested(self, values: list[T]) -> list[list[list[T]]]:
-        """Group a value for each candidate that is sent by word, and the words by sentence."""
+        """Group a value for each option that is sent by variable, and those by sentence."""
         words = [values[start:stop] for start, stop in pairwise(self._first.tolist())]
         return [words[start:stop] for start, stop in pairwise(self._sentences.tolist())]
 
@@ -114,28 +120,28 @@ def joined(problems: Sequence[Problem]) -> Problem:
 
 
 def bounds(evidence: Evidence) -> tuple[Floats, Floats]:
-    """Return the least and the most that each candidate can earn, apart from any overlaps."""
-    return _bounds(evidence.passage, evidence.total().astype(float), *_merged(evidence))
+    """Return the least and the most that each option can earn, apart from any overlaps."""
+    return _bounds(evidence.options, evidence.total().astype(float), *_merged(evidence))
 
 
 def _merged(evidence: Evidence) -> tuple[Ints, Ints, Floats]:
-    """Return the pairs of allowed candidates that have points, summed over the sources."""
+    """Return the pairs of allowed options that have points, summed over the sources."""
     if not (cells := evidence.pairs()):
         return np.empty(0, int), np.empty(0, int), np.empty(0)
     _, *columns = zip(*cells, strict=True)
     left, right, values = map(np.concatenate, columns)
     live = evidence.allowed[left] & evidence.allowed[right]
-    size = len(evidence.passage)
+    size = len(evidence.options)
     keys, cell = np.unique((left * size + right)[live], return_inverse=True)
     return keys // size, keys % size, np.bincount(cell, values[live]).astype(float)
 
 
 def _bounds(
-    passage: Passage, points: Floats, left: Ints, right: Ints, values: Floats
+    options: Options, points: Floats, left: Ints, right: Ints, values: Floats
 ) -> tuple[Floats, Floats]:
-    """Return each candidate's points if every pair went against it, and if every one for it."""
-    size = len(passage.places)
-    keys = np.concatenate((left * size + passage.word[right], right * size + passage.word[left]))
+    """Return each option's points if every pair went against it, and if every one for it."""
+    size, variable = len(options.places), options.variable
+    keys = np.concatenate((left * size + variable[right], right * size + variable[left]))
     links, link = np.unique(keys, return_inverse=True)
     most, least = np.zeros((2, len(links)))
     np.maximum.at(most, link, np.tile(values, 2))
@@ -144,10 +150,13 @@ def _bounds(
     return floor, points + np.bincount(links // size, most, len(points))
 
 
-def _rescuable(passage: Passage, floor: Floats, ceiling: Floats) -> Bools:
-    """Return the candidates that could beat their word's safest."""
-    bar = passage.best(floor)
-    # A tie goes to the earlier sense, so one that can at best tie must come before the leader.
-    order = np.arange(len(floor))
-    leader = -passage.best(np.where(floor == bar, -order, -len(floor)))
-    return np.asarray((ceiling > bar) | ((ceiling == bar) & (order <= leader)))
+def _rescuable(options: Options, floor: Floats, ceiling: Floats) -> Bools:
+    """Return the options that could beat their variable's safest."""
+    # Where a multiword links variables, only the options of one span can stand in for each other.
+    spans = options.by_span
+    linked = options.linked[options.variable]
+    peers = Runs(np.where(linked, spans.starts[spans.number], options.first[options.variable]))
+    leader = peers.leaders(floor)[peers.number]
+    # A tie goes to the earlier option, so one that can at best tie must come before the leader.
+    ties = (ceiling == floor[leader]) & (np.arange(len(floor)) <= leader)
+    return np.asarray((ceiling > floor[leader]) | ties)

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pylex._support.model import POINTS
 from pylex.errors import PylexError
 from pylex.features.findings import Finding, Pairs, Points
 
 if TYPE_CHECKING:
     from pylex._support.model import Model
-    from pylex.features.passage import Passage
+    from pylex.features.passage import Belief, Passage
     from pylex.lexicons.sense import Sense
     from pylex.text.tokens import Segment, Token
 
@@ -32,6 +33,10 @@ class Source:
     name = "source"
     batches = False
     """Whether several documents may share a passage, and get what each would get alone."""
+    on_spans = False
+    """Whether it has something to say even of a passage in which no span has senses."""
+    unit = POINTS
+    """How many of its points stand for one unit of log odds."""
 
     def prepare(self, model: Model) -> None:
         """Raise PylexError if the source cannot run; called when a Tagger is made."""
@@ -49,8 +54,8 @@ class Source:
         senses, segments = passage.senses, passage.segments
         if type(self).score is not Source.score:
             scores = [
-                self.score(sense, passage.tokens[place], segments[passage.sentence[place]])
-                for sense, place in zip(senses, passage.token, strict=True)
+                self.score(sense, passage.spans[span], segments[passage.sentence[place]])
+                for sense, span, place in zip(senses, passage.span, passage.token, strict=True)
             ]
             yield Points("score", self._numbers(scores))
         if type(self).link is not Source.link:
@@ -64,9 +69,15 @@ class Source:
             lefts, rights, values = self._numbers([*chain(*cells)]).reshape(-1, 3).T
             yield Pairs("link", lefts.astype(int), rights.astype(int), values)
 
-    def late_findings(self, passage: Passage) -> Iterator[Finding]:
-        """Yield the evidence that needs `Passage.belief`, after all sources' `findings`."""
+    def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
+        """Yield the evidence that builds on what all sources' `findings` have made likely."""
         yield from ()
+
+    def word_odds(
+        self, model: Model, sentence: Segment, place: int, words: Sequence[str]
+    ) -> Sequence[float] | None:
+        """Return each word's log probability of standing in for a token, if the source can tell."""
+        return None
 
     def _numbers(self, values: Sequence[object]) -> NDArray[Any]:
         for value in values:

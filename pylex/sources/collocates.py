@@ -9,12 +9,13 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features import expectations, learned, vectors
+from pylex.features.arrays import Ints
 from pylex.features.context import telling
 from pylex.features.derived import find, gather
 from pylex.features.findings import Finding, Points
 from pylex.features.graph import Graph
 from pylex.features.neighbourhood import Neighbourhood
-from pylex.features.passage import Ints, Passage
+from pylex.features.passage import Passage
 from pylex.sources.usage import DictionaryCollocates
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Collocates(DictionaryCollocates):
         weights = passage.model.arrays["collocates.weights"].take(slots(passage))
         by_key = weights.sum(0, dtype=np.int16)
         yield Points("neighbours", by_key.sum(1) / learned.STEPS)
-        tokens = passage.shared(Neighbourhood).tokens[passage.word]
+        tokens = passage.shared(Neighbourhood).tokens[passage.span]
         by_token = by_key[:, : tokens.shape[1]] * (tokens >= 0)
         strongest = by_token.argmax(1)
         helped = np.flatnonzero(by_token[np.arange(len(passage)), strongest] > 0)
@@ -53,7 +54,7 @@ def slots(passage: Passage) -> Ints:
     """Return the slots of the weights for each level, candidate and key of its neighbourhood."""
     levels = learned.slots(passage.shared(learned.levels).T[_LEVELS], BITS)
     return (
-        levels[:, :, None] ^ learned.slots(passage.shared(Neighbourhood).keys, BITS)[passage.word]
+        levels[:, :, None] ^ learned.slots(passage.shared(Neighbourhood).keys, BITS)[passage.span]
     )
 
 

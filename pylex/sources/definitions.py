@@ -9,11 +9,12 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features import vectors
+from pylex.features.arrays import Floats, Ints
 from pylex.features.context import Context, groups
 from pylex.features.derived import blocks, gather, mixed
 from pylex.features.findings import Cues, Finding, Pairs, Points
 from pylex.features.graph import Graph, shares, strongest
-from pylex.features.passage import Floats, Ints, Passage
+from pylex.features.passage import Belief, Passage
 from pylex.features.syntax import tied
 from pylex.sources import Source
 
@@ -41,9 +42,9 @@ class Definitions(Source):
             yield from vectors.affinity(passage, senses, "related")
             yield Points("typical", gather(passage, vectors.meanings, "typical", passage.model))
 
-    def late_findings(self, passage: Passage) -> Iterator[Finding]:
+    def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
         if vectors.usable(passage):
-            _, left, right = passage.shared(tied)
+            _, left, right = belief.shared(tied)
             senses = passage.shared(vectors.sense_vectors)
             products = np.einsum("ij,ij->i", senses[left], senses[right], dtype=np.float32)
             yield Pairs("related senses", left, right, products / vectors.LENGTH**2)

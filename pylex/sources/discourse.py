@@ -7,7 +7,7 @@ import numpy as np
 from pylex.features.context import groups
 from pylex.features.findings import Finding, Points
 from pylex.features.learned import CONCEPT, levels
-from pylex.features.passage import Passage
+from pylex.features.passage import Belief, Passage
 from pylex.sources import Source
 
 
@@ -17,14 +17,16 @@ class Discourse(Source):
     name = "discourse"
     batches = True
 
-    def late_findings(self, passage: Passage) -> Iterator[Finding]:
-        belief, document = passage.belief, passage.document[passage.token]
+    def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
+        chances, document = belief.chances, passage.document[passage.token]
         sense = groups(document, passage.rows)
-        total, others = np.bincount(sense, belief)[sense], np.bincount(sense)[sense] - 1
-        elsewhere = np.maximum(total - belief, 0)
+        total, others = np.bincount(sense, chances)[sense], np.bincount(sense)[sense] - 1
+        elsewhere = np.maximum(total - chances, 0)
         yield Points("share elsewhere", elsewhere / (others + 1))
         support = np.log((elsewhere + 0.1) / (others + 1))
-        yield Points("odds elsewhere", (support - passage.best(support)) * others / (others + 1))
+        yield Points(
+            "odds elsewhere", (support - passage.by_span.best(support)) * others / (others + 1)
+        )
         concept = groups(document, passage.shared(levels)[:, CONCEPT])
-        synonyms = np.maximum(np.bincount(concept, belief)[concept] - total, 0)
+        synonyms = np.maximum(np.bincount(concept, chances)[concept] - total, 0)
         yield Points("synonyms", np.log1p(synonyms))

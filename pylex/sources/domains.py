@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pylex._support.cache import Arrays
+from pylex.features.arrays import Ints
 from pylex.features.context import Context, groups
 from pylex.features.derived import Hashes, gather, hashed
 from pylex.features.findings import Cues, Finding, Pairs, Points
 from pylex.features.graph import Graph
-from pylex.features.passage import Ints, Passage
+from pylex.features.passage import Belief, Passage
 from pylex.features.syntax import tied
 from pylex.sources import Source
 
@@ -31,23 +32,23 @@ class Domains(Source):
     def findings(self, passage: Passage) -> Iterator[Finding]:
         yield Points("specialist", passage.shared(_subjects) != 0)
 
-    def late_findings(self, passage: Passage) -> Iterator[Finding]:
+    def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
         subjects = passage.shared(_subjects)
         marked = np.flatnonzero(subjects)
         context = passage.shared(Context)
-        at, belief = context.at[marked], passage.belief[marked]
+        at, chances = context.at[marked], belief.chances[marked]
         for name, scope in (("passage", context.document), ("sentence", context.sentence)):
             group = groups(scope[at], subjects[marked])
             same_word = groups(group, context.lemmas[at])
-            others = np.bincount(group, belief)[group] - np.bincount(same_word, belief)[same_word]
+            others = np.bincount(group, chances)[group] - np.bincount(same_word, chances)[same_word]
             yield Points(f"subject of {name}", np.bincount(marked, np.log1p(others), len(passage)))
         # The witness for a subject is the word of the sentence that is surest to be on it.
-        order = np.lexsort((-belief, group))
+        order = np.lexsort((-chances, group))
         witness = passage.token[marked[order[group[order].searchsorted(group)]]]
         apart = witness != passage.token[marked]
         yield Cues(marked[apart], witness[apart])
 
-        _, left, right = passage.shared(tied)
+        _, left, right = belief.shared(tied)
         same = (subjects[left] == subjects[right]) & (subjects[left] != 0)
         yield Pairs("same subject", left, right, same)
         lines = gather(passage, _kinds, "ancestors")

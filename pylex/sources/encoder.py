@@ -45,20 +45,21 @@ class Encoder(Source):
             )
         scores = np.zeros(len(passage))
         # A word's only candidate is certain whatever its score, so it needs no vector.
-        rivals = np.flatnonzero(np.diff(passage.first)[passage.word] > 1)
+        rivals = np.flatnonzero(np.diff(passage.first)[passage.span] > 1)
         if len(rivals):
-            words = _words(head, passage)[passage.word[rivals]]
+            words = _words(head, passage)[passage.span[rivals]]
             concepts = head.concepts(passage.lexicon, [passage.senses[c].concept for c in rivals])
             scores[rivals] = np.einsum("ij,ij->i", words, concepts, dtype=float)
-        chances = passage.softmax(scores)
+        chances = passage.by_span.softmax(scores)
         readings = np.bincount(passage.reading, chances)[passage.reading]
         yield Points("sense", np.log(chances / readings))
         yield Points("reading", np.log(readings))
 
-
-def word_odds(model: Model, segment: Segment, place: int, words: Sequence[str]) -> list[float]:
-    """Return each word's log probability of standing in for token `place` of a sentence."""
-    return windows.odds(_head(model).reader, segment, place, words)
+    def word_odds(
+        self, model: Model, sentence: Segment, place: int, words: Sequence[str]
+    ) -> Sequence[float]:
+        """Return the encoder's guesses at the token when it is masked."""
+        return windows.odds(_head(model).reader, sentence, place, words)
 
 
 def encoder_names(chosen: StrPath | None, defaults: Sequence[str]) -> list[str]:

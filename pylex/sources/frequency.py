@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pylex._support.cache import Arrays
+from pylex.features.arrays import Floats, Ints
 from pylex.features.derived import gather
 from pylex.features.findings import Finding, Points
 from pylex.features.graph import Graph
-from pylex.features.passage import Floats, Ints, Passage
+from pylex.features.passage import Passage
 from pylex.sources import Source
 
 if TYPE_CHECKING:

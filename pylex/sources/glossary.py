@@ -10,10 +10,11 @@ import numpy as np
 
 from pylex._support.model import POINTS
 from pylex.features import vectors
+from pylex.features.arrays import Floats, Ints
 from pylex.features.context import Context, groups
 from pylex.features.findings import Cues, Finding, Points
 from pylex.features.graph import rarity, terms
-from pylex.features.passage import Floats, Ints, Passage
+from pylex.features.passage import Belief, Passage
 from pylex.sources import Source
 
 if TYPE_CHECKING:
@@ -37,33 +38,33 @@ class Glossary(Source):
     name = "glossary"
     batches = True
 
-    def late_findings(self, passage: Passage) -> Iterator[Finding]:
+    def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
         general, rows = _general(passage.lexicon)
         special = (passage.rows < rows.start) | (passage.rows >= rows.stop)
-        candidates = np.flatnonzero(special & (passage.belief > 0))
+        candidates = np.flatnonzero(special & (belief.chances > 0))
         if not len(candidates):
             return
         hints, strength = _Hints(passage, candidates, general), np.zeros(len(passage))
         strength[candidates] = [_ENOUGH * _capitals(passage, int(c), general) for c in candidates]
-        rival = passage.best(passage.belief * ~special)
+        rival = passage.by_span.best(belief.chances * ~special)
         if vectors.usable(passage):
             related = _relatedness(passage)
             # Words that suit a likely general sense too are weaker evidence.
-            likely = ~special & (passage.belief > rival / 20)
-            strength += _RELATED * (related - passage.best(related * likely) / 2)
+            likely = ~special & (belief.chances > rival / 20)
+            strength += _RELATED * (related - passage.by_span.best(related * likely) / 2)
         else:
             strength += _ENOUGH / 2
         # A sense that cues have settled, or that has no general rival, speaks for its subject.
         alone = np.where(special, strength + hints.strengths(np.ones(len(passage))), -np.inf)
-        top = passage.best(alone)
+        top = passage.by_span.best(alone)
         trust = np.where((top > _SETTLED) | (rival == 0), (alone == top) / _INDIRECT, 1)
         lead = np.clip(strength + hints.strengths(trust) - _ENOUGH, -1.5, 1.5)[candidates]
         odds = np.zeros(len(passage))
         odds[candidates] = 2 * lead + np.sign(lead)
         faced = candidates[rival[candidates] > 0]
         fit = np.maximum(passage.fit, -12)
-        rival_fit = passage.best(np.where(passage.belief == rival, fit, -np.inf))
-        odds[faced] += np.log(rival[faced] / passage.belief[faced]) + (fit - rival_fit)[faced] / 2
+        rival_fit = passage.by_span.best(np.where(belief.chances == rival, fit, -np.inf))
+        odds[faced] += np.log(rival[faced] / belief.chances[faced]) + (fit - rival_fit)[faced] / 2
         yield Points("context", odds * POINTS)
         yield hints.cues
 
@@ -120,7 +121,7 @@ class _Hints:
 def _capitals(passage: Passage, candidate: int, general: Lexicon) -> float:
     """Return how far the text's capitals speak for an acronym such as REST, or against it."""
     sense, place = passage.senses[candidate], passage.token[candidate]
-    written, headword = passage.tokens[place].text, sense.headword
+    written, headword = passage.spans[passage.span[candidate]].text, sense.headword
     if (
         headword[1:] == headword[1:].lower()
         or passage.segments[passage.sentence[place]].text.isupper()

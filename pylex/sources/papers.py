@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from pylex._support.model import POINTS
 from pylex.features.findings import Cues, Finding, Overlap, Points
 from pylex.features.passage import UNMARKED, Passage
 from pylex.lexicons import Lexicon
@@ -46,6 +47,7 @@ class NormalisedRepeats(Source):
     """The 1997 score: each repeat counts as its share of the definition that it came from."""
 
     name = "normalised-repeats"
+    unit = POINTS * _WHOLE // 10
     batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
@@ -85,7 +87,7 @@ class TagFilter(Source):
     batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        fits = (passage.pos == passage.classes[passage.token]) | (passage.pos == UNMARKED)
+        fits = (passage.pos == passage.span_classes[passage.span]) | (passage.pos == UNMARKED)
         yield Points("fits", np.where(fits, 0, -np.inf))
 
 
@@ -96,7 +98,7 @@ class LikeliestReading(Source):
     batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        yield Points("fits", np.where(passage.fit == passage.best(passage.fit), 0, -np.inf))
+        yield Points("fits", np.where(passage.fit == passage.by_span.best(passage.fit), 0, -np.inf))
 
 
 def _definitions(passage: Passage) -> list[tuple[str, ...]]:

@@ -33,18 +33,20 @@ class PartOfSpeech(Source):
         yield Points("fit", np.where(fit == -np.inf, fit, np.maximum(fit, _UNLIKELY)))
         # Context tends to give nouns more points than verbs, the more so the more there is of it.
         yield Points("class", np.ones(len(passage)))
+        own = passage.places[passage.own]
         for scope, of_token in (("sentence", passage.sentence), ("text", passage.document)):
-            words = np.bincount(of_token[passage.places])[of_token[passage.token]]
+            words = np.bincount(of_token[own], minlength=len(passage.segments)).clip(1)
+            words = words[of_token[passage.token]]
             yield Points(f"class in {scope}", 1 - words**-0.5)
 
         proper = gather(passage, _capitals, "proper").astype(float)
-        capital = np.array([token.text[:1].isupper() for token in passage.tokens])
+        capital = np.array([token.text[:1].isupper() for token in passage.spans])
         # Capitals say little at the start of a sentence, or in a headline.
         opens = shifted(passage, passage.classes, -1, _PUNCTUATION) == _PUNCTUATION
         sentence = passage.sentence[passage.places]
-        share = np.bincount(sentence, capital[passage.places]) / np.bincount(sentence).clip(1)
-        forced = (opens | (share[sentence] > 0.75))[passage.word]
-        written = capital[passage.token]
+        share = np.bincount(sentence, capital) / np.bincount(sentence).clip(1)
+        forced = (opens | (share[sentence] > 0.75))[passage.span]
+        written = capital[passage.span]
         yield Points("capital", proper * (written & ~forced))
         yield Points("forced capital", proper * (written & forced))
         yield Points("no capital", proper * ~written)

@@ -9,10 +9,11 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features import learned
+from pylex.features.arrays import Ints
 from pylex.features.derived import gather, mixed
 from pylex.features.findings import Finding, Pairs
 from pylex.features.learned import CLASS, CONCEPT, PARENT, SENSE
-from pylex.features.passage import Ints, Passage
+from pylex.features.passage import Belief, Passage
 from pylex.features.syntax import OBJECT, PASSIVE, SUBJECT, tied
 from pylex.sources import Source
 
@@ -36,8 +37,8 @@ class DictionaryPreferences(Source):
     name = "dictionary-preferences"
     batches = True
 
-    def late_findings(self, passage: Passage) -> Iterator[Finding]:
-        kind, head, dependent = passage.shared(tied)
+    def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
+        kind, head, dependent = belief.shared(tied)
         subjects, objects, animacy = gather(passage, _animacy, "kinds").T
         for feature, wants, bound in (
             ("wrong subject", subjects[head], kind == SUBJECT),
@@ -52,10 +53,10 @@ class Preferences(DictionaryPreferences):
 
     name = "preferences"
 
-    def late_findings(self, passage: Passage) -> Iterator[Finding]:
-        yield from super().late_findings(passage)
+    def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
+        yield from super().late_findings(passage, belief)
         if learned.applies(passage):
-            kind, head, dependent = passage.shared(tied)
+            kind, head, dependent = belief.shared(tied)
             weights = passage.model.arrays["preferences.weights"][
                 slots(passage, kind, head, dependent)
             ]

@@ -11,7 +11,7 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex._support.progress import progress
-from pylex.features.context import shifted, telling
+from pylex.features.context import beside, shifted, telling
 from pylex.features.derived import gather, hashed, hashes
 from pylex.features.findings import Finding, Points
 from pylex.features.passage import VERB, Passage
@@ -20,7 +20,7 @@ from pylex.lexicons import Lexicon, Sense
 from pylex.sources import Source
 
 if TYPE_CHECKING:
-    from pylex.features.passage import Ints
+    from pylex.features.arrays import Ints
 
 _WIDTH = 8
 _WORD = re.compile(r"[^\W_]+|[^\w\s'-]")
@@ -53,17 +53,17 @@ class DictionaryCollocates(Source):
         words = hashes(token.text.lower() for token in passage.tokens)
         rare = np.array([token.content for token in passage.tokens])
         for side, offset in _SIDES.items():
-            neighbours = shifted(passage, words, offset, 1)[passage.word]
+            neighbours = shifted(passage, words, offset, 1)[passage.span]
             matches = np.flatnonzero(gather(passage, _usage, side) == neighbours[:, None]) // _WIDTH
             seen = np.bincount(matches, minlength=len(passage))
-            content = shifted(passage, rare, offset)[passage.word]
+            content = shifted(passage, rare, offset)[passage.span]
             yield Points(f"word {side} in example", seen * content)
             yield Points(f"particle {side} in example", seen * (1 - content))
-            yield telling(passage, matches, passage.token[matches] + offset)
+            yield telling(passage, matches, beside(passage, offset)[passage.span[matches]])
         yield Points("examples", np.log1p(gather(passage, _usage, "examples"), dtype=float))
 
         frames = gather(passage, _usage, "frames")
-        complement = _complements(passage)[passage.word]
+        complement = _complements(passage)[passage.span]
         unframed = (frames != 0) & (frames >> complement & 1 == 0)
         for number, name in enumerate(_COMPLEMENTS):
             yield Points(f"no frame for {name}", unframed & (complement == number))
@@ -72,10 +72,10 @@ class DictionaryCollocates(Source):
 def _complements(passage: Passage) -> Ints:
     text = passage.shared(letters)
     found = np.zeros(len(passage.places), int)
-    verbs = np.flatnonzero(np.logical_or.reduceat(passage.pos == VERB, passage.first[:-1]))
+    verbs = np.unique(passage.span[passage.pos == VERB])
     found[verbs] = [
         _OBJECT if _PASSIVE.match(text, spot) else _complement(text[spot + 1 : spot + 7])
-        for spot in spots(passage)[passage.places[verbs]].tolist()
+        for spot in spots(passage)[passage.lasts[verbs]].tolist()
     ]
     return found
 

@@ -51,9 +51,18 @@ class Token(NamedTuple):
     """The chance that a multiword's words are meant together."""
 
 
+class Multiword(NamedTuple):
+    """A rival reading of some of a sentence's tokens."""
+
+    places: tuple[int, ...]
+    token: Token
+    odds: float
+
+
 class Segment(NamedTuple):
     """The tokens of one sentence."""
 
     text: str
     start: int
     tokens: tuple[Token, ...]
+    multiwords: tuple[Multiword, ...] = ()

@@ -65,7 +65,7 @@ def train(documents: Sequence[Document], lexicon: Lexicon, *, afresh: bool = Fal
 
 def _lessons(documents: Sequence[Document], lexicon: Lexicon, model: Model) -> list[Example]:
     lessons = list(examples(documents, lexicon, model))
-    labels = sum(len(set(lesson.word[lesson.right])) for lesson in lessons)
+    labels = sum(len(set(lesson.span[lesson.right])) for lesson in lessons)
     if labels < _LEAST_LABELS or len(lessons) < 2:
         raise PylexError(
             f"Only {labels} of the corpus's labels are senses of their words in {lexicon.name}, "

@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 
 from pylex._support.cache import Arrays
 from pylex.features import learned, vectors
+from pylex.features.arrays import Bools, Floats, Ints, cross
 from pylex.features.context import Context
 from pylex.features.derived import hashes
-from pylex.features.passage import Bools, Floats, Ints
 from pylex.features.syntax import word_arcs
 from pylex.sources import collocates, preferences
 from pylex.training.examples import Example, each
@@ -41,12 +41,12 @@ def learn_tables(examples: Sequence[Example]) -> Arrays:
 def _collocates(example: Example) -> Choices:
     rivals = example.rivals(tagged=True)
     slots = np.hstack(list(collocates.slots(example)))
-    return slots[rivals], example.word[rivals], example.right[rivals], example.prior()[rivals]
+    return slots[rivals], example.span[rivals], example.right[rivals], example.prior()[rivals]
 
 
 def _preferences(example: Example) -> Choices:
     kinds, heads, dependents = word_arcs(example)
-    link, head, dependent = example.cells(heads, dependents, example.rivals(tagged=True))
+    link, head, dependent = cross(example.first, heads, dependents, example.rivals(tagged=True))
     slots = preferences.slots(example, kinds[link], head, dependent)
     prior, right = example.prior(), example.right
     return slots, link, right[head] & right[dependent], prior[head] + prior[dependent]

@@ -14,7 +14,8 @@ import numpy as np
 from pylex._support.model import Model
 from pylex._support.progress import progress
 from pylex.corpora import Document, untagged
-from pylex.features.passage import Bools, Floats, Ints, Passage
+from pylex.features.arrays import Bools, Floats, Ints
+from pylex.features.passage import Passage
 from pylex.lexicons import Lexicon, open_lexicon
 from pylex.sources.frequency import Frequency, log_share
 from pylex.text import Reader
@@ -40,7 +41,9 @@ class Example(Passage):
     ) -> None:
         """Find the candidates and their labels; if `apart`, each sentence is a text by itself."""
         texts = range(len(segments)) if apart else None
-        super().__init__(segments, lexicon, model, lambda t: t.content or bool(t.id), texts)
+        super().__init__(
+            segments, lexicon, model, lambda t: t.readings if t.content or t.id else (), texts
+        )
         self.apart = apart
         self.origin = document
         labels = [document.gold.get(token.id or "", ()) for token in self.tokens]
@@ -69,7 +72,7 @@ class Example(Passage):
         """Return the candidates of labelled words; if `tagged`, in the right reading only."""
         # Where only verbs are labelled, being labelled would give the part of speech away.
         _, counts = np.unique(self.pos[self.right], return_counts=True)
-        group = self.reading if tagged or counts.max() > 0.9 * counts.sum() else self.word
+        group = self.reading if tagged or counts.max() > 0.9 * counts.sum() else self.span
         return np.asarray(np.bincount(group, self.right)[group] > 0)
 
 

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 from pylex._support.cache import Arrays
 from pylex._support.progress import progress
 from pylex.features import expectations, vectors
+from pylex.features.arrays import Floats, Ints
 from pylex.features.neighbourhood import Neighbourhood
-from pylex.features.passage import Floats, Ints
 from pylex.training.examples import Example, each
 
 _RANK, _EPOCHS, _BATCH, _RATE, _DROPOUT = 64, 3, 512, 0.045, 0.25
@@ -19,7 +19,7 @@ _LEAST_USES = 20
 def learn_expectations(examples: Sequence[Example]) -> Arrays:
     """Return the maps under which each labelled word's neighbours best predict its sense."""
     keys = np.concatenate(
-        [e.shared(Neighbourhood).keys[e.word[e.right]] for e in each(examples, "Keys")]
+        [e.shared(Neighbourhood).keys[e.span[e.right]] for e in each(examples, "Keys")]
     )
     keys, uses = np.unique(keys, return_counts=True)
     keys = keys[uses >= min(_LEAST_USES, uses.max())]
@@ -27,7 +27,7 @@ def learn_expectations(examples: Sequence[Example]) -> Arrays:
     vocabulary: list[Floats] = []
     for example in each(examples, "Neighbours"):
         rivals = example.rivals(tagged=True) & (np.bincount(example.reading) > 1)[example.reading]
-        taught, sizes = np.unique(example.word[rivals], return_counts=True)
+        taught, sizes = np.unique(example.span[rivals], return_counts=True)
         words, players = expectations.roles(example)
         parts.append(
             (

@@ -12,10 +12,10 @@ from scipy.special import softmax
 
 from pylex._support.cache import Arrays
 from pylex._support.progress import progress
+from pylex.features.arrays import Ints
 from pylex.features.encoder.concepts import describe, embed, surroundings
 from pylex.features.encoder.head import PREFIX, STEP, project
 from pylex.features.encoder.transformer import Transformer, Vectors
-from pylex.features.passage import Ints
 from pylex.lexicons import Lexicon
 from pylex.training.head_examples import Lessons
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from pylex._support import cache
 from pylex.corpora import Document
+from pylex.features.arrays import Bools, Floats, Ints
 from pylex.features.encoder import windows
 from pylex.features.encoder.transformer import Transformer, Vectors
-from pylex.features.passage import Bools, Floats, Ints
 from pylex.lexicons import Lexicon, Sense
 from pylex.text import Given
 from pylex.training.examples import Example, UnseenFrequency

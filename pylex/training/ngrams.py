@@ -9,7 +9,7 @@ import numpy as np
 
 from pylex._support.files import StrPath
 from pylex._support.model import Model
-from pylex.features.passage import Floats, Ints
+from pylex.features.arrays import Floats, Ints
 from pylex.lattice.counts import DISTANCES, count, numbered, packed, pieces
 from pylex.lattice.ngrams import STEPS, definitions, examples, shape
 from pylex.text.forms import Forms

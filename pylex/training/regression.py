@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import fmin_l_bfgs_b
 
-from pylex.features.passage import Bools, Floats, Ints
+from pylex.features.arrays import Bools, Floats, Ints
 
 
 def regress(

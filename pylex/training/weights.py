@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator
 
 from pylex._support.model import POINTS, Weights
+from pylex.features.arrays import Floats
 from pylex.features.findings import Finding, Pairs, Points
-from pylex.features.passage import UNMARKED, Floats
+from pylex.features.passage import UNMARKED, Belief
 from pylex.methods import make_source
 from pylex.sources import Source
 from pylex.training.examples import Example, UnseenFrequency, each
@@ -44,9 +45,9 @@ def learn_weights(
             rows.add(example, source.name, source.findings(example))
     early = rows.fit()
     for example in each(examples, "Late evidence"):
-        example.belief = example.softmax(rows.points(example, early) / POINTS)
+        belief = Belief(example, rows.points(example, early) / POINTS)
         for source in sources:
-            rows.add(example, source.name, source.late_findings(example))
+            rows.add(example, source.name, source.late_findings(example, belief), belief)
     return rows.fit()
 
 
@@ -58,15 +59,21 @@ class _Rows:
         self.columns: dict[Example, Columns] = defaultdict(dict)
         self.paired: set[tuple[str, str]] = set()
 
-    def add(self, example: Example, source: str, findings: Iterable[Finding]) -> None:
+    def add(
+        self,
+        example: Example,
+        source: str,
+        findings: Iterable[Finding],
+        belief: Belief | None = None,
+    ) -> None:
         for found in findings:
             if isinstance(found, Points):
                 self.columns[example][source, found.feature] = found.values.astype(np.float16)
-            elif isinstance(found, Pairs):
+            elif isinstance(found, Pairs) and belief:
                 # A candidate is credited with what it can expect from its partner's likely senses.
                 self.paired.add((source, found.feature))
                 near, far = np.r_[found.left, found.right], np.r_[found.right, found.left]
-                expected = np.tile(found.values, 2) * example.belief[far]
+                expected = np.tile(found.values, 2) * belief.chances[far]
                 self.columns[example][source, found.feature] = np.bincount(
                     near, expected, len(example)
                 ).astype(np.float32)
@@ -89,7 +96,7 @@ class _Rows:
             table = np.stack([columns.get(name, nothing) for name in names], 1, dtype=np.float32)
             offset = self.points(example, self.start) / POINTS
             for rivals in (example.rivals(tagged=True), example.rivals(tagged=False)):
-                groups = example.word + (len(parts) << 32)
+                groups = example.span + (len(parts) << 32)
                 parts.append(
                     [x[rivals] for x in (table, example.pos, groups, example.right, offset)]
                 )

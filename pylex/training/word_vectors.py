@@ -4,8 +4,8 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex._support.progress import progress
+from pylex.features.arrays import Floats
 from pylex.features.graph import Graph, Sparse, shares, strongest
-from pylex.features.passage import Floats
 from pylex.features.vectors import Bytes, as_bytes, unit
 from pylex.lexicons import Lexicon
 

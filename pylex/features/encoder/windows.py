@@ -6,8 +6,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from pylex.features.arrays import Ints
 from pylex.features.encoder.transformer import Transformer, Vectors, across_cores
-from pylex.features.passage import Ints
 from pylex.text.detokenizer import detokenize
 from pylex.text.tokens import Given, Segment
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from pylex.errors import ConstraintError
@@ -15,27 +16,18 @@ from pylex.text.tokens import Segment, Token
 
 
 class Place(NamedTuple):
-    """A token, by its passage, its position there and its turn among that position's words."""
+    """A token or one of its rivals, by its passage and its position there."""
 
     part: int
     position: int
-    turn: int
     token: Token
 
 
 class Occurrences:
-    """A document's tokens, by every word that they could be a form of.
+    """A document's tokens and their rivals, by every word that they could be a form of."""
 
-    Where there are candidate words, `offers` gives all those of a token's position.
-    """
-
-    def __init__(
-        self,
-        parts: Sequence[Sequence[Segment]],
-        lexicon: Lexicon,
-        offers: Callable[[Token], Sequence[Token]],
-    ) -> None:
-        self._parts, self._lexicon, self._offers, self._fold = parts, lexicon, offers, lexicon.fold
+    def __init__(self, parts: Sequence[Sequence[Segment]], lexicon: Lexicon) -> None:
+        self._parts, self._lexicon, self._fold = parts, lexicon, lexicon.fold
 
     def senses(self, word: str) -> list[Sense]:
         """Return the senses of a word. Raises ConstraintError if it has none."""
@@ -60,7 +52,7 @@ class Occurrences:
         written = self._written(word)
         lemmas = {self._fold(word), *(place.token.lemma for place in written)}
         inflected = (p for x in lemmas for p in self._index.get(x, ()) if p.token.lemma == x)
-        return sorted({*written, *inflected})
+        return sorted({*written, *inflected}, key=lambda place: (*place[:2], place.token.text))
 
     def find(self, word: str, at: int | Word) -> list[Place]:
         """Return a word's forms at one position. Raises ConstraintError if the text has none."""
@@ -94,18 +86,20 @@ class Occurrences:
 
     @cached_property
     def _index(self) -> dict[str, list[Place]]:
-        places = (
-            Place(number, position, turn, offer)
-            for number, part in enumerate(self._parts)
-            for position, token in enumerate(t for segment in part for t in segment.tokens)
-            for turn, offer in enumerate(self._offers(token))
-        )
         index = defaultdict(list)
-        for place in places:
-            names = self._names(place.token)
-            # Someone who counts a word's occurrences counts those inside multiwords too.
-            if len(pieces := self._fold(place.token.text).split("_")) > 1:
-                names.update(pieces, (root for p in pieces for root, _ in self._lexicon.roots(p)))
-            for name in names:
-                index[name].append(place)
+        for number, part in enumerate(self._parts):
+            start = 0
+            for segment in part:
+                own = [(n, token, True) for n, token in enumerate(segment.tokens)]
+                rivals = [(places[0], token, False) for places, token, _ in segment.multiwords]
+                for position, token, whole in sorted(own + rivals, key=itemgetter(0)):
+                    for name in self._names(token) | (self._inside(token) if whole else set()):
+                        index[name].append(Place(number, start + position, token))
+                start += len(segment.tokens)
         return dict(index)
+
+    def _inside(self, token: Token) -> set[str]:
+        """Return a multiword's words, since someone who counts occurrences counts those too."""
+        pieces = self._fold(token.text).split("_")
+        roots = (root for piece in pieces for root, _ in self._lexicon.roots(piece))
+        return {*pieces, *roots} if pieces[1:] else set()

@@ -14,7 +14,8 @@ from pylex._support import cache
 from pylex.lexicons import Lexicon, Sense, fold
 
 if TYPE_CHECKING:
-    from pylex.solving.evidence import Evidence
+    from pylex.features.arrays import Bools
+    from pylex.solving.options import Options
 
 
 def subjects(sense: Sense) -> frozenset[str]:
@@ -32,15 +33,15 @@ def narrower(lexicon: Lexicon) -> dict[str, set[str]]:
     return dict(found)
 
 
-def keep_to_one_subject(evidence: Evidence, named: Collection[int]) -> None:
-    """Bar each sentence's senses of different subjects; the `named` words are never excused."""
-    passage = evidence.passage
-    for words in passage.sentences():
-        own = [
-            {c: subjects(passage.senses[c]) for c in passage.candidates(w) if evidence.allowed[c]}
-            for w in words
-        ]
-        evidence.barred += clashes(own, [word not in named for word in words])
+def subject_clashes(
+    options: Options, allowed: Bools, named: Collection[int]
+) -> Iterator[tuple[int, int]]:
+    """Yield each sentence's options of different subjects; `named` variables are never excused."""
+    senses = options.passage.senses
+    own = [subjects(senses[c]) if c >= 0 else frozenset() for c in options.candidate.tolist()]
+    for variables in options.sentences():
+        choices = [{o: own[o] for o in options.of_variable(v) if allowed[o]} for v in variables]
+        yield from clashes(choices, [variable not in named for variable in variables])
 
 
 def clashes(

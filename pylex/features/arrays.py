@@ -1,0 +1,71 @@
+"""Array types, and operations on runs of adjacent items."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+class Runs:
+    """Groups of adjacent items that have the same key. Arrays are (items,) unless they say not.
+
+    >>> Runs(np.array([4, 4, 9])).best(np.array([1, 3, 2]))
+    array([3, 3, 2])
+    """
+
+    def __init__(self, keys: Ints) -> None:
+        opens = np.ones(len(keys), bool)
+        opens[1:] = keys[1:] != keys[:-1]
+        self.starts: Ints = opens.nonzero()[0]
+        """(runs,) Each run's first item."""
+        self.number: Ints = opens.cumsum() - 1
+        """Each item's run."""
+
+    def best(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Return the largest value in each item's run."""
+        return np.maximum.reduceat(values, self.starts)[self.number]
+
+    def total(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Return the sum of each item's run."""
+        return np.add.reduceat(values, self.starts)[self.number]
+
+    def leaders(self, values: NDArray[Any]) -> Ints:
+        """Return (runs,) the first item of each run that has its largest value."""
+        found = (values == self.best(values)).nonzero()[0]
+        return found[found.searchsorted(self.starts)]
+
+    def softmax(self, logits: Floats) -> Floats:
+        """Return each item's probability in its run; zero if its logit is minus infinity."""
+        odds = np.exp(logits - np.maximum(self.best(logits), -1e30))
+        return np.asarray(odds / np.maximum(self.total(odds), 1))
+
+    def places(self, keys: NDArray[Any]) -> Ints:
+        """Return each item's place in its run, from 0, when that is sorted by the keys."""
+        return np.argsort(np.lexsort((keys, self.number))) - self.starts[self.number]
+
+
+def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Return the items of several ranges in a row: which range each is in, and its value.
+
+    >>> ranges(np.array([5, 0]), np.array([2, 1]))
+    (array([0, 0, 1]), array([5, 6, 0]))
+    """
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return owner, np.arange(len(owner)) + (starts + sizes - sizes.cumsum())[owner]
+
+
+def cross(first: Ints, groups: Ints, others: Ints, among: Bools) -> tuple[Ints, Ints, Ints]:
+    """Pair each group's items `among` these with the other group's; return link, left, right.
+
+    `first` has each group's first item, and then the number of items.
+    """
+    kept = among.nonzero()[0]
+    first = kept.searchsorted(first)
+    sizes = np.diff(first)
+    link, cell = ranges(np.zeros(len(groups), int), sizes[groups] * sizes[others])
+    row, column = np.divmod(cell, sizes[others][link])
+    return link, kept[first[groups][link] + row], kept[first[others][link] + column]

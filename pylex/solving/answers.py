@@ -1,0 +1,124 @@
+"""Reads the solver's chains back as sentences of words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from pylex.features.arrays import Ints
+from pylex.results import Chain, Link, Sentence, Word
+from pylex.solving.counting import count_chains
+from pylex.solving.explanation import Explanation, Share
+from pylex.solving.options import SENSE
+from pylex.solving.outcome import Outcome
+from pylex.solving.pipeline import Solved
+
+
+class Display(NamedTuple):
+    """How answers are given."""
+
+    unit: int
+    """The points that stand for one unit of log odds."""
+    calibrated: bool
+    threshold: float = 0.0
+
+
+class Answers:
+    """The words of a solved passage."""
+
+    def __init__(self, solved: Solved, display: Display) -> None:
+        self._solved = solved
+        self.outcome = outcome = Outcome(solved, display.unit)
+        options, chosen = outcome.options, outcome.chosen
+        shown = options.kind[chosen] == SENSE
+        confidences = None
+        if display.calibrated and len(options):
+            certainty = np.array([token.certainty for token in options.passage.spans])
+            confidences = (outcome.confidences() * certainty[options.span]).round(4)
+            shown &= confidences[chosen] >= display.threshold
+        self.explanation = Explanation.of(outcome, confidences)
+        self.variables: Ints = shown.nonzero()[0]
+        """The variables that have a word."""
+        self.words = self._words(chosen[shown])
+
+    def _words(self, chosen: Ints) -> list[Word]:
+        options, explanation = self.outcome.options, self.explanation
+        passage = options.passage
+        edges = np.flatnonzero(np.diff(passage.document, prepend=-1, append=-1))
+        firsts = options.token.searchsorted(edges)
+        shares = [
+            Share(explanation, range(*own), range(*tokens))
+            for own, tokens in zip(pairwise(firsts.tolist()), pairwise(edges.tolist()), strict=True)
+        ]
+        owners = firsts.searchsorted(chosen, "right") - 1
+        sure = explanation.confidences
+        columns = (
+            map(passage.spans.__getitem__, options.span[chosen].tolist()),
+            map(passage.lexicon.sense, explanation.rows[chosen].tolist()),
+            explanation.scores[chosen].tolist(),
+            [None] * len(chosen) if sure is None else sure[chosen].tolist(),
+            map(shares.__getitem__, owners.tolist()),
+            (chosen - firsts[owners]).tolist(),
+        )
+        return [
+            Word(token.text, token.start, token.end, sense, score, confidence, token.id, share, n)
+            for token, sense, score, confidence, share, n in zip(*columns, strict=True)
+        ]
+
+    def runners_up(self) -> list[Ints]:
+        """Return each further chain's options. A sentence that has no more repeats its last."""
+        _, problems, solutions = self._solved
+        return [
+            problems.chosen([found[min(nth, len(found) - 1)] for found in solutions])
+            for nth in range(1, max(map(len, solutions), default=0))
+        ]
+
+    def scores(self) -> list[int]:
+        """Return the points of each sentence's best chain."""
+        own = self._solved.evidence.total()[self.outcome.chosen]
+        sums = np.diff(np.append(0, own.cumsum())[self.outcome.options.bounds]).tolist()
+        pairs = zip(sums, self.outcome.links, strict=True)
+        return [score + sum([link[3] for link in links]) for score, links in pairs]
+
+    def sentences(self) -> Iterator[Sentence]:
+        """Yield the passage's sentences."""
+        evidence, _, solutions = self._solved
+        outcome, options = self.outcome, self.outcome.options
+        own, sense = evidence.total()[outcome.chosen].tolist(), options.passage.lexicon.sense
+        variables = self.variables.tolist()
+        others = [
+            self.explanation.rows[chain[self.variables]].tolist() for chain in self.runners_up()
+        ]
+        rows = (
+            options.passage.segments,
+            pairwise(options.bounds.tolist()),
+            pairwise(self.variables.searchsorted(options.bounds).tolist()),
+            outcome.links,
+            count_chains(evidence),
+            solutions,
+            self.scores(),
+        )
+        for segment, (low, high), (start, stop), links, count, found, score in zip(
+            *rows, strict=True
+        ):
+            best, points = found[0], own[low:high]
+            at = {variable: n for n, variable in enumerate(variables[start:stop])} if links else {}
+            shown = [Link(at[i], at[j], *rest) for i, j, *rest in links if i in at and j in at]
+            chains = [
+                Chain(tuple(map(sense, chain[start:stop])), score + s.score - best.score, s.optimal)
+                for s, chain in zip(found[1:], others, strict=False)
+            ]
+            yield Sentence(
+                segment.text,
+                segment.start,
+                tuple(self.words[start:stop]),
+                score,
+                best.optimal,
+                count,
+                bool(links) or any(points),
+                tuple(shown),
+                tuple(chains),
+            )

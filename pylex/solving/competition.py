@@ -1,0 +1,99 @@
+"""Puts spans that compete for tokens on one scale, and adds the evidence on whole spans.
+
+A trained source only ranks the senses of one span, so its points cannot say which span is meant.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+
+import numpy as np
+
+from pylex.features.arrays import Bools, Floats, Ints
+from pylex.features.findings import Cues, SpanCues, SpanPairs, SpanPoints
+from pylex.solving.evidence import Cells, Evidence, SpanFindings, whole
+from pylex.solving.options import COVERED, SENSE, Options
+
+LEVELLING = "levelling"
+"""The points that put the best senses of rival spans on a level."""
+
+# How often the senses of the tokens' own spans are revised to suit each other before levelling.
+_ROUNDS = 3
+# Tables for pairs of spans grow as the square of a variable's options, so it keeps only so many.
+_MOST_OPTIONS = 24
+
+
+def compete(
+    evidence: Evidence, findings: SpanFindings, trained: Collection[str], unit: int
+) -> Evidence:
+    """Return the evidence with rival spans levelled; `unit` points are one unit of log odds."""
+    options = evidence.options
+    if not options.passage.rivals:
+        return evidence
+    ranking, overall = _beside_leaders(evidence, trained)
+    points = {**evidence.points, LEVELLING: _levelling(options, ranking, overall, unit)}
+    cues, cells, allowed = dict(evidence.cues), list(evidence.cells), evidence.allowed
+    if any(isinstance(found, SpanPairs) for _, found in findings):
+        allowed = allowed & _beam(options, overall)
+    for source, found in findings:
+        if isinstance(found, SpanPoints):
+            own = whole(source, found.values)[options.span] * (options.kind != COVERED)
+            points[source] = points.get(source, 0) + own.astype(int) * options.contested
+        elif isinstance(found, SpanPairs):
+            link, left, right = options.pair_spans(found.left, found.right, allowed)
+            earned = whole(source, found.values)[link]
+            cells.append(Cells(source, left[earned != 0], right[earned != 0], earned[earned != 0]))
+        elif isinstance(found, SpanCues):
+            link, left, right = options.pair_spans(found.spans, found.spans, allowed)
+            named = Cues(left[left == right], found.tokens[link[left == right]])
+            cues[source] = [*cues.get(source, ()), named]
+    return evidence._replace(allowed=allowed, points=points, cues=cues, cells=cells)
+
+
+def _beside_leaders(evidence: Evidence, trained: Collection[str]) -> tuple[Floats, Floats]:
+    """Return each option's points beside the other tokens' likeliest senses.
+
+    The first answer counts only the pairs from trained sources, and the second all pairs.
+    """
+    options = evidence.options
+    open_ = evidence.allowed | ~options.by_span.best(evidence.allowed)
+    ranking = overall = own = np.where(open_, evidence.total(), -np.inf)
+    for _ in range(_ROUNDS if evidence.cells else 0):
+        leaders = options.by_span.leaders(overall)
+        held = np.zeros(len(options), bool)
+        held[leaders[np.isin(options.span[leaders], options.passage.own)]] = True
+        ranking = own + _held((c for c in evidence.cells if c.source in trained), held)
+        overall = ranking + _held((c for c in evidence.cells if c.source not in trained), held)
+    return ranking, overall
+
+
+def _held(cells: Iterable[Cells], held: Bools) -> Floats:
+    """Return each option's points from its pairs with those that are held."""
+    total = np.zeros(len(held))
+    for _, left, right, points in cells:
+        for near, far in ((left, right), (right, left)):
+            earned = np.where(held[far] & (points > -np.inf), points, 0)
+            total += np.bincount(near, earned, len(held))
+    return total
+
+
+def _levelling(options: Options, ranking: Floats, overall: Floats, unit: int) -> Ints:
+    """Return points that leave a contested span's best sense what its senses earn on average.
+
+    The `ranking` weights that average, and what is averaged is the rest of the `overall` points.
+    """
+    spans = options.by_span
+
+    def mass(points: Floats) -> Floats:
+        """Return the log of the sum of a span's odds, as a multiple of its best sense's."""
+        return np.asarray(-unit * np.log(spans.best(spans.softmax(points / unit))))
+
+    level = np.rint(mass(overall) - mass(ranking) - spans.best(ranking))
+    return np.asarray(level * (options.contested & (options.kind == SENSE)), int)
+
+
+def _beam(options: Options, points: Floats) -> Bools:
+    """Return the options that a variable keeps when its spans take turns to name their best."""
+    turn = options.by_span.places(-points)
+    kept = (turn == 0) | (options.by_variable.places(turn) < _MOST_OPTIONS)
+    return np.asarray(kept | ~options.contested)

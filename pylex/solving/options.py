@@ -1,0 +1,102 @@
+"""The solver's variables and their values, laid over a passage's spans."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pylex.features.arrays import Bools, Ints, Runs, cross
+from pylex.features.passage import Passage
+
+SENSE, NAME, NO_FIT, BLANK, COVERED = range(5)
+"""The kinds of option: a sense; *none*, as a name or as no sense fits; a word that has no senses;
+and a later part of a multiword."""
+
+
+class Options:
+    """Every token under a span is a variable, and its options are the ways that it can be read.
+
+    A span's senses are options of its first token. A multiword has one more option at each later
+    token, and its tokens must all choose it or none. Arrays are (options,) unless they say not.
+    """
+
+    def __init__(self, passage: Passage) -> None:
+        self.passage = passage
+        later = [(s, place) for s, r in passage.rivals.items() for place in r.places[1:]]
+        covering, covered = np.array(later, int).reshape(-1, 2).T
+        parts = {
+            SENSE: passage.span,
+            BLANK: (passage.first[1:] == passage.first[:-1]).nonzero()[0],
+            COVERED: covering,
+        }
+        spans = np.concatenate(list(parts.values()))
+        places = passage.places[spans]
+        places[len(spans) - len(covered) :] = covered
+        keys = places * len(passage.places) + spans
+        order = keys.argsort(kind="stable")
+        self.kind: Ints = np.repeat(list(parts), list(map(len, parts.values())))[order]
+        self.span: Ints = spans[order]
+        self.token: Ints = places[order]
+        self.candidate: Ints = np.where(self.kind == SENSE, order, -1)
+        """The candidate that each option is, or -1."""
+        self.senses: Ints = (self.kind == SENSE).nonzero()[0]
+        """(candidates,) The option that each candidate is."""
+
+        self.by_variable, self.by_span = Runs(self.token), Runs(keys[order])
+        """The options grouped by variable, and within that by span."""
+        self.variable: Ints = self.by_variable.number
+        self.first: Ints = np.append(self.by_variable.starts, len(order))
+        """(variables + 1,) Each variable's first option, and then the number of options."""
+        self.places: Ints = self.token[self.by_variable.starts]
+        """(variables,) Each variable's token."""
+        sentences = np.arange(len(passage.segments) + 1)
+        self.bounds: Ints = passage.sentence[self.places].searchsorted(sentences)
+        """(sentences + 1,) Each sentence's first variable, and then the number of variables."""
+        self._covers = covering, *self.places.searchsorted((passage.places[covering], covered))
+
+    def __len__(self) -> int:
+        return len(self.kind)
+
+    def of_variable(self, variable: int) -> range:
+        """Return the options of a variable."""
+        return range(self.first[variable], self.first[variable + 1])
+
+    def sentences(self) -> list[range]:
+        """Return the variables of each sentence."""
+        return [range(start, stop) for start, stop in pairwise(self.bounds.tolist())]
+
+    def spread(self, values: NDArray[Any], others: object = 0) -> NDArray[Any]:
+        """Return a value for each option, given one for each candidate and one for the others."""
+        spread = np.full(len(self), others, values.dtype)
+        spread[self.senses] = values
+        return spread
+
+    @cached_property
+    def contested(self) -> Bools:
+        """Whether another span competes for the option's token."""
+        runs = self.by_variable
+        return np.asarray(runs.best(self.span) != -runs.best(-self.span))
+
+    @cached_property
+    def linked(self) -> Bools:
+        """(variables,) Whether a multiword ties the variable to another."""
+        linked = np.zeros(len(self.places), bool)
+        linked[np.concatenate(self._covers[1:])] = True
+        return linked
+
+    def clashes(self, among: Bools) -> tuple[Ints, Ints]:
+        """Return the pairs of options, among these, that would use only a part of a multiword."""
+        spans, firsts, laters = self._covers
+        link, left, right = cross(self.first, firsts, laters, among)
+        clash = (self.span[left] == spans[link]) != (self.span[right] == spans[link])
+        return left[clash], right[clash]
+
+    def pair_spans(self, spans: Ints, others: Ints, among: Bools) -> tuple[Ints, Ints, Ints]:
+        """Pair the options of spans with those of the others; return link, left and right."""
+        starts = self.by_span.starts
+        runs = (self.kind[starts] != COVERED).nonzero()[0]
+        return cross(np.append(starts, len(self)), runs[spans], runs[others], among)
