@@ -129,19 +129,27 @@ def test_accents_tell_candidates_apart_outside_english(commoner):
     assert tagger.choose([list(lexicon)]).text == commoner
 
 
-def test_an_encoder_is_asked_about_each_open_position(miniature, monkeypatch):
+def test_an_encoder_is_asked_about_each_open_position(miniature):
     class Encoder(Source):
-        name = "encoder"
+        def word_odds(self, model, segment, place, words):
+            assert (segment.tokens[place - 1].text, words) == ("the", ["bank", "bass"])
+            return [-30.0, -10.0]
 
-    def word_odds(model, segment, place, words):
-        assert (segment.tokens[place - 1].text, words) == ("the", ["bank", "bass"])
-        return [-30.0, -10.0]
-
-    monkeypatch.setattr(pytest.importorskip("pylex.sources.encoder"), "word_odds", word_odds)
     tagger = Tagger("chip", lexicon=miniature, sources=[Encoder()])
     first, second = tagger.choose(["Go", ".", "the", ["bass", "bank"]]).choices[3].options
     assert first.text == "bass"
     assert ("masked-word", -900, ()) in second.reasons
+
+
+def test_further_chains_are_the_next_best_wordings(small_tagger):
+    positions = ["the", ["bank", "bass"], ".", ["scale", "note"], "."]
+    transcript = small_tagger.choose(positions, chains=1000)
+    scores = [transcript.score, *(wording.score for wording in transcript.runners_up)]
+    assert scores == sorted(scores, reverse=True)
+    assert len({wording.senses for wording in transcript.runners_up}) == (4 + 2) * (4 + 3) - 1
+    assert {wording.words[1] for wording in transcript.runners_up} == {"bank", "bass"}
+    few = small_tagger.choose(positions, chains=3)
+    assert [wording.score for wording in few.runners_up] == scores[1:3]
 
 
 def test_a_users_links_can_decide_the_word(miniature):

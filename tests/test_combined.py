@@ -162,14 +162,16 @@ def test_another_language_is_tagged_by_shared_stems():
     ],
 )
 def test_patterns_find_arguments(default_tagger, text, kind, head, dependent):
-    passage = default_tagger.passage(default_tagger.reader.read(text))
+    passage = default_tagger.pipeline.passage([default_tagger.reader.read(text)])
     texts = [token.text for token in passage.tokens]
     found = [(k, texts[h], texts[d]) for k, h, d in zip(*syntax.arcs(passage), strict=True)]
     assert (kind, head, dependent) in found
 
 
 def test_affinity_agrees_with_plain_sums(default_tagger, held_out):
-    passage = default_tagger.passage(default_tagger.reader.read(corpora.raw(held_out[1])[0][:4000]))
+    passage = default_tagger.pipeline.passage(
+        [default_tagger.reader.read(corpora.raw(held_out[1])[0][:4000])]
+    )
     senses, words = vectors.sense_vectors(passage), vectors.context_vectors(passage)
     nearby, _, _, whole, _ = vectors.affinity(passage, senses, "")
     context = Context(passage)

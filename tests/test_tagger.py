@@ -221,7 +221,7 @@ def test_dropping_hopeless_senses_changes_no_chain_and_no_tie(miniature):
         ]
         segments = tagger.reader.read(text)
         sent += sum(len(word) for problem in tagger.problems(segments) for word in problem.points)
-        whole += len(tagger.passage(segments))
+        whole += len(tagger.pipeline.passage([segments]))
     assert sent < 0.7 * whole
 
 

@@ -36,7 +36,7 @@ class Runs:
     def leaders(self, values: NDArray[Any]) -> Ints:
         """Return (runs,) the first item of each run that has its largest value."""
         found = (values == self.best(values)).nonzero()[0]
-        return found[found.searchsorted(self.starts)]
+        return np.asarray(found[found.searchsorted(self.starts)])
 
     def softmax(self, logits: Floats) -> Floats:
         """Return each item's probability in its run; zero if its logit is minus infinity."""

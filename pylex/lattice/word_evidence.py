@@ -23,12 +23,12 @@ class WordEvidence(Source):
         self, name: str, words: Spellings, numbers: Mapping[Token, int], unit: int
     ) -> None:
         """`numbers` gives the spelling that each token is."""
-        self.name, self.unit, self._words, self._numbers = name, unit, words, numbers
+        self.name, self.unit, self._words, self._spellings = name, unit, words, numbers
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         """Yield the points for each word and, from its neighbours, for pairs of words."""
         words = self._words
-        spellings = np.array([self._numbers[span] for span in passage.spans], int)
+        spellings = np.array([self._spellings[span] for span in passage.spans], int)
         yield SpanPoints(self.unit * words.own[self.name][spellings])
         if self.name != NEIGHBOURS:
             return

@@ -66,7 +66,7 @@ class Study:
 
     def length(self, tokens: list[Given]) -> int:
         """Return how many of a sentence's words the 1993 method tags."""
-        return len(self.chip.passage(self.chip.reader.given([tokens])).places)
+        return len(self.chip.pipeline.passage([self.chip.reader.given([tokens])]).places)
 
     def _short(self, scorer: Scorer) -> Iterator[Short]:
         ambiguous = {target.id: target for target in scorer.targets if len(target.senses) > 1}

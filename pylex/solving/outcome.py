@@ -45,7 +45,7 @@ class Outcome:
         # A rival's lead is what it earns, less what the spans that it displaces would.
         is_own = ~np.isin(spans, list(options.passage.rivals))
         displaced = variables.total(np.where(is_own & np.isfinite(best), best, 0))
-        leads = np.bincount(spans, best - displaced)[spans]
+        leads = np.bincount(spans, best - displaced).astype(float)[spans]
         chances = np.ones(len(options.passage.spans))
         np.minimum.at(chances, spans, variables.softmax(leads))
         return chances[options.span]

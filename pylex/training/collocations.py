@@ -39,14 +39,16 @@ def learn_tables(examples: Sequence[Example]) -> Arrays:
 
 
 def _collocates(example: Example) -> Choices:
-    rivals = example.rivals(tagged=True)
+    rivals = example.competitors(tagged=True)
     slots = np.hstack(list(collocates.slots(example)))
     return slots[rivals], example.span[rivals], example.right[rivals], example.prior()[rivals]
 
 
 def _preferences(example: Example) -> Choices:
     kinds, heads, dependents = word_arcs(example)
-    link, head, dependent = cross(example.first, heads, dependents, example.rivals(tagged=True))
+    link, head, dependent = cross(
+        example.first, heads, dependents, example.competitors(tagged=True)
+    )
     slots = preferences.slots(example, kinds[link], head, dependent)
     prior, right = example.prior(), example.right
     return slots, link, right[head] & right[dependent], prior[head] + prior[dependent]

@@ -68,7 +68,7 @@ class Example(Passage):
         """Return each candidate's log-probability within its reading, by frequency alone."""
         return log_share(self, Frequency().counts(self)[0], self.rank)
 
-    def rivals(self, *, tagged: bool) -> Bools:
+    def competitors(self, *, tagged: bool) -> Bools:
         """Return the candidates of labelled words; if `tagged`, in the right reading only."""
         # Where only verbs are labelled, being labelled would give the part of speech away.
         _, counts = np.unique(self.pos[self.right], return_counts=True)

@@ -26,7 +26,9 @@ def learn_expectations(examples: Sequence[Example]) -> Arrays:
     parts = []
     vocabulary: list[Floats] = []
     for example in each(examples, "Neighbours"):
-        rivals = example.rivals(tagged=True) & (np.bincount(example.reading) > 1)[example.reading]
+        rivals = (
+            example.competitors(tagged=True) & (np.bincount(example.reading) > 1)[example.reading]
+        )
         taught, sizes = np.unique(example.span[rivals], return_counts=True)
         words, players = expectations.roles(example)
         parts.append(

@@ -43,7 +43,7 @@ def lessons(encoder: Transformer, example: Example, *, quoted: bool = False) -> 
     """Return a passage's lessons. `quoted` sentences are unrelated, and are read one by one."""
     sentences = [windows.spell(encoder, segment) for segment in example.segments]
     places = np.flatnonzero([token.id is not None for token in example.tokens])
-    kept = np.flatnonzero(example.rivals(tagged=False))
+    kept = np.flatnonzero(example.competitors(tagged=False))
     tokens, sizes = np.unique(example.token[kept], return_counts=True)
     labels = {example.token[c]: example.senses[c].id for c in np.flatnonzero(example.right)}
     # A dictionary illustrates rare senses as readily as common ones.

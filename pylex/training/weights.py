@@ -95,7 +95,7 @@ class _Rows:
             nothing = np.zeros(len(example), np.float32)
             table = np.stack([columns.get(name, nothing) for name in names], 1, dtype=np.float32)
             offset = self.points(example, self.start) / POINTS
-            for rivals in (example.rivals(tagged=True), example.rivals(tagged=False)):
+            for rivals in (example.competitors(tagged=True), example.competitors(tagged=False)):
                 groups = example.span + (len(parts) << 32)
                 parts.append(
                     [x[rivals] for x in (table, example.pos, groups, example.right, offset)]
