@@ -8,6 +8,7 @@ import pytest
 
 from pylex.lexicons import open_lexicon
 from pylex.text import Reader, passages
+from pylex.text.covering import settle
 from pylex.text.sentences import MAX_SENTENCE, PASSAGE, PIECE
 
 AWKWARD = [
@@ -40,7 +41,7 @@ def reader():
 
 
 def tokens(reader, text):
-    return [token for segment in reader.read(text) for token in segment.tokens]
+    return [token for segment in reader.read(text) for token in settle(segment).tokens]
 
 
 def test_offsets_are_exact_and_no_letter_is_lost(reader):

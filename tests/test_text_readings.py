@@ -11,6 +11,7 @@ import pytest
 from pylex import corpora, data
 from pylex.lexicons import open_lexicon
 from pylex.text import Given, Reader, network
+from pylex.text.covering import is_name, settle
 from pylex.text.perceptron import TAGS, perceptron
 from pylex.training import reading
 
@@ -31,7 +32,7 @@ def glossary():
 def marked(reader, sentence):
     """Return the token that has exactly the span in brackets, if there is one."""
     start, end = sentence.index("["), sentence.index("]") - 1
-    segments = reader.read(sentence.replace("[", "").replace("]", ""))
+    segments = map(settle, reader.read(sentence.replace("[", "").replace("]", "")))
     return next((t for s in segments for t in s.tokens if (t.start, t.end) == (start, end)), None)
 
 
@@ -154,7 +155,8 @@ def test_content_words(reader, sentence, lemma, pos):
     ],
 )
 def test_function_words_addresses_and_names(reader, sentence):
-    assert not marked(reader, sentence).content
+    token = marked(reader, sentence)
+    assert is_name(token) or not token.content
 
 
 def test_readings_keep_their_order_and_their_fits_are_probabilities(reader):
@@ -207,7 +209,7 @@ def test_another_language_uses_its_own_stems_and_stop_words():
     words = {"banco": ["asiento"], "tarjeta de crédito": ["medio de pago"], "can": ["perro"]}
     reader = Reader(open_lexicon(words, language="spanish"))
     [segment] = reader.read("El can y los Bancos dan tarjetas de crédito.")
-    found = [(t.lemma, t.pos) for t in segment.tokens if t.content and t.readings]
+    found = [(t.lemma, t.pos) for t in settle(segment).tokens if t.content and t.readings]
     assert found == [("can", "other"), ("banco", "other"), ("tarjeta_de_crédito", "other")]
     assert not segment.tokens[0].content
 
@@ -217,7 +219,12 @@ def test_given_tokens_stay_as_they_are_unless_merged(reader):
     first, second = reader.given([words, [], [Given("Yes", start=40), Given("!", start=43)]])
     assert [token.start for token in first.tokens] == [0, 3, 7, 11, 18]
     assert (first.text, second.text, second.start) == ("We ate ice creams .", "Yes!", 40)
-    assert reader.given([words], merge=True)[0].tokens[2][:4] == ("ice creams", 7, 17, "ice_cream")
+    assert settle(reader.given([words], merge=True)[0]).tokens[2][:4] == (
+        "ice creams",
+        7,
+        17,
+        "ice_cream",
+    )
     words[2] = Given("ice", id="t1")
     assert len(reader.given([words], merge=True)[0].tokens) == 5
 

@@ -45,8 +45,7 @@ class Verdict:
         self.confidences = None
         if calibrated and len(passage):
             logits = np.where(self.allowed, self.scores / POINTS, -np.inf)
-            certainty = np.array([token.certainty for token in passage.tokens])
-            self.confidences = (passage.softmax(logits) * certainty[passage.token]).round(4)
+            self.confidences = passage.softmax(logits).round(4)
 
     def ranking(self, index: int) -> list[int]:
         """Return the candidates of a word, the chosen one first and then by falling score."""

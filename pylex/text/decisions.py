@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from math import exp, inf
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from pylex.text.tags import word_class
 from pylex.text.tokens import Reading, make
 
 Verdict = tuple[Span, str, str | None, tuple[Reading, ...], bool, float]
-"""A span, then its token's lemma, part of speech, readings, `content` and `certainty`."""
+"""A span, then its token's lemma, part of speech, readings, `content` and odds."""
 
 _CLASSES = [word_class(tag) or "other" for tag in TAGS]
 _BEFORE_INFINITIVE = among("MD TO")
@@ -53,11 +53,10 @@ def weigh(
         if first == last:
             content = form.content or _lexical(form, forms[first - 1], odds, neighbours)
             words.append(_verdict(span, slots, content))
-        elif odds < _tolerance(span, forms[last], tags[last], neighbours[1]):
-            # The network has never seen a glossary's terms, so its doubts say little of them.
-            certainty = 1.0 if form.term else 1 / (1 + exp(odds))
-            multiwords.append(_verdict(span, slots, True, certainty))
-    return [_CLASSES[tag] for tag in tags.tolist()], words + _longest(multiwords)
+        else:
+            odds = _tolerance(span, forms[last], tags[last], neighbours[1]) - odds
+            multiwords.append(_verdict(span, slots, True, odds))
+    return [_CLASSES[tag] for tag in tags.tolist()], words + multiwords
 
 
 def accept(
@@ -65,9 +64,10 @@ def accept(
 ) -> tuple[list[str], list[Verdict]]:
     """Do as `weigh` does for a language without a tagger, in which every multiword is meant."""
     verdicts: list[Verdict] = [
-        (span, span.form.lemma, None, span.form.readings, True, 1.0) for span in spans
+        (span, span.form.lemma, None, span.form.readings, True, 10.0 * (span.last - span.first))
+        for span in spans
     ]
-    return ["other"] * sum(map(len, sentences)), _longest(verdicts)
+    return ["other"] * sum(map(len, sentences)), verdicts
 
 
 def _lexical(form: Form, previous: Form, odds: float, neighbours: Sequence[int]) -> bool:
@@ -78,14 +78,14 @@ def _lexical(form: Form, previous: Form, odds: float, neighbours: Sequence[int])
     return odds < _MAIN_VERB and not is_function_word(form.key, before, after, second)
 
 
-def _verdict(span: Span, slots: Sequence[float], content: bool, certainty: float = 1.0) -> Verdict:
+def _verdict(span: Span, slots: Sequence[float], content: bool, odds: float = 0.0) -> Verdict:
     readings, top = [], -inf
     for lemma, pos, slot, share in span[2].shares:
         fit = slots[slot] + share
         readings.append(make(Reading, (lemma, pos, fit)))
         if fit > top:
             best, best_pos, top = lemma, pos, fit
-    return span, best, best_pos, tuple(readings), content, certainty
+    return span, best, best_pos, tuple(readings), content, odds
 
 
 def _normalised(scores: Floats, present: NDArray[np.bool_]) -> tuple[Floats, Floats]:
@@ -111,17 +111,3 @@ def _tolerance(span: Span, last: Form, tag: int, after: int) -> float:
     if form.term:
         return _TERM
     return _CLAUSE if _FINITE[tag] and _OBJECTS[after] else _COMPOUND
-
-
-def _longest(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """Return multiwords that share no word: the longer first, then the earlier."""
-
-    def words(span: Span) -> Sequence[int]:
-        return (span.first, span.last) if span.parted else range(span.first, span.last + 1)
-
-    chosen, taken = [], set[int]()
-    for verdict in sorted(verdicts, key=lambda v: (v[0].parted, -len(words(v[0])))):
-        if taken.isdisjoint(words(verdict[0])):
-            taken.update(words(verdict[0]))
-            chosen.append(verdict)
-    return chosen

@@ -38,8 +38,6 @@ def with_lemmas(found: Sequence[Form], sentence: Sequence[Given], forms: Forms) 
 
 def corrected(token: Token, form: Form, given: Given) -> Token:
     """Return a token that agrees with the lemma, tag and id that were given for it."""
-    if token.text != given.text:  # What was given for a multiword's first word is not of the whole.
-        return token
     lemma, readings, content = token.lemma, token.readings, token.content
     if given.lemma and not readings:
         lemma = fold(given.lemma)
@@ -57,7 +55,8 @@ def corrected(token: Token, form: Form, given: Given) -> Token:
             content = content and bool(fitting) and given.tag != "MD"
         content = content and pos in (*PARTS_OF_SPEECH, "number", "other")
     content = content or bool(given.id)
-    return Token(*token[:3], lemma, pos or token.pos, readings, content, given.id, token.certainty)
+    name = None if given.id else token.name
+    return Token(*token[:3], lemma, pos or token.pos, readings, content, given.id, name)
 
 
 def joined(words: Sequence[Word | Token]) -> str:

@@ -45,7 +45,7 @@ def recased(words: Sequence[Word], forms: Forms) -> list[Form]:
 
 
 def mark_names(sentences: Sequence[Read]) -> None:
-    """Take `content` from each name that the lexicon does not mean."""
+    """Give `name` to each name that the lexicon does not mean."""
     names: list[tuple[Read, int]] = []
     others: list[tuple[Read, int]] = []
     known: set[str] = set()
@@ -60,7 +60,7 @@ def mark_names(sentences: Sequence[Read]) -> None:
     # What is a name once is a name again, even where its capital proves nothing.
     names += [(r, n) for r, n in others if r.forms[n].spelling in known and not _determined(r, n)]
     for read, place in names:
-        read.tokens[place] = read.tokens[place]._replace(content=False, pos="noun")
+        read.tokens[place] = read.tokens[place]._replace(name=(4.0, -4.0, -4.0), pos="noun")
 
 
 def _runs(read: Read) -> list[range]:

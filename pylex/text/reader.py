@@ -13,7 +13,7 @@ from pylex.text.multiwords import Multiwords, Span
 from pylex.text.names import Read, mark_names, recased
 from pylex.text.sentences import pieces, sentences
 from pylex.text.tokenizer import Words
-from pylex.text.tokens import Given, Segment, Token, make
+from pylex.text.tokens import Given, Multiword, Segment, Token, make
 
 Spell = Callable[[Sequence[Word | Token]], str]
 """Gives the text that some words cover."""
@@ -24,8 +24,8 @@ class Reader:
 
     >>> from pylex.lexicons import open_lexicon
     >>> [sentence] = Reader(open_lexicon()).read("She has given up ice creams.")
-    >>> [(token.text, token.lemma) for token in sentence.tokens if token.content]
-    [('given up', 'give_up'), ('ice creams', 'ice_cream')]
+    >>> [(places, token.lemma) for places, token, odds in sentence.multiwords if odds > 0]
+    [((2, 3), 'give_up'), ((4, 5), 'ice_cream')]
     """
 
     def __init__(self, lexicon: Lexicon) -> None:
@@ -44,12 +44,12 @@ class Reader:
             return text[words[0][1] - offset : words[-1][1] + len(words[-1][0]) - offset]
 
         words, forms = self.split(text, offset)
-        return _segments(self._read(words, forms, self.spans(forms), spell), spell)
+        return _segments(*self._read(words, forms, self.spans(forms), spell), spell)
 
     def given(self, sentences: Sequence[Sequence[Given]], *, merge: bool = False) -> list[Segment]:
         """Return sentences that are already split, with a token for each one given.
 
-        With `merge`, the words of a multiword become one token, unless one of them has an id.
+        With `merge`, multiwords are proposed too, but none over a token that has an id.
         """
         givens = [*chain(*sentences)]
         words: list[Word] = []
@@ -64,10 +64,10 @@ class Reader:
             for span in self.spans(forms, merge=merge)
             if span.first == span.last or not any(g.id for g in givens[span.first : span.last + 1])
         ]
-        read = self._read(words, forms, spans, joined)
+        read, multiwords = self._read(words, forms, spans, joined)
         for one in read:
             one.tokens[:] = map(corrected, one.tokens, one.forms, (givens[n] for n in one.places))
-        return _segments(read, joined)
+        return _segments(read, multiwords, joined)
 
     def split(self, text: str, offset: int = 0) -> tuple[list[Word], list[list[Form]]]:
         """Return the words of a text, and their forms sentence by sentence."""
@@ -86,9 +86,9 @@ class Reader:
 
     def _read(
         self, words: list[Word], sentences: list[list[Form]], spans: list[Span], spell: Spell
-    ) -> list[Read]:
+    ) -> tuple[list[Read], list[Multiword]]:
         if not words:
-            return []
+            return [], []
         english = self._forms.english
         forms = [*chain(*sentences)]
         idle = idle_words(forms) if english else set()
@@ -96,29 +96,30 @@ class Reader:
         weigh = decisions.weigh if english else decisions.accept
         classes, verdicts = weigh(sentences, spans)
         tokens = _tokens(words, forms, classes)
-        absorbed: set[int] = set()
-        for (first, last, form, parted), lemma, pos, readings, content, certainty in verdicts:
+        multiwords = []
+        for (first, last, form, parted), lemma, pos, readings, content, odds in verdicts:
             text, start, end, _, tagged = tokens[first][:5]
-            if parted:
-                tokens[last] = tokens[last]._replace(pos="particle", content=False)
-            elif first < last:
-                text, end, forms[first] = spell(words[first : last + 1]), tokens[last].end, form
-                absorbed.update(range(first + 1, last + 1))
             if not content and not pos == tagged == "verb":  # An auxiliary keeps its lemma.
                 lemma, pos = form.key, None
-            pos = pos or classes[first]
-            fields = text, start, end, lemma, pos, readings, content, None, certainty
-            tokens[first] = make(Token, fields)
+            token = Token(text, start, end, lemma, pos or classes[first], readings, content)
+            if parted:
+                token = token._replace(parts=((start, end), tokens[last][1:3]))
+                multiwords.append(Multiword((first, last), token, odds))
+            elif first < last:
+                token = token._replace(text=spell(words[first : last + 1]), end=tokens[last].end)
+                multiwords.append(Multiword((*range(first, last + 1),), token, odds))
+            else:
+                tokens[first] = token
         for place in idle:
-            if " " not in forms[place].spelling and not forms[place].term:
+            if not forms[place].term:
                 tokens[place] = tokens[place]._replace(content=False)
-        read = []
-        for first, end in pairwise(accumulate(map(len, sentences), initial=0)):
-            places = [place for place in range(first, end) if place not in absorbed]
-            read.append(Read([tokens[n] for n in places], [forms[n] for n in places], places))
+        read = [
+            Read(tokens[first:end], forms[first:end], range(first, end))
+            for first, end in pairwise(accumulate(map(len, sentences), initial=0))
+        ]
         if english:
             mark_names(read)
-        return read
+        return read, multiwords
 
 
 def _is_idle(span: Span, idle: set[int]) -> bool:
@@ -130,14 +131,21 @@ def _is_idle(span: Span, idle: set[int]) -> bool:
 def _tokens(words: Sequence[Word], forms: Sequence[Form], classes: Sequence[str]) -> list[Token]:
     """Return a token for each word, as it would be in any context."""
     return [
-        make(Token, (w, at, at + len(w), f.lemma, f.pos or pos, f.readings, f.content, None, 1.0))
+        Token(w, at, at + len(w), f.lemma, f.pos or pos, f.readings, f.content)
         for (w, at, _), f, pos in zip(words, forms, classes, strict=True)
     ]
 
 
-def _segments(sentences: Sequence[Read], spell: Spell) -> list[Segment]:
-    return [
-        Segment(spell(piece), piece[0].start, tuple(piece))
-        for sentence in sentences
-        for piece in pieces(sentence.tokens)
-    ]
+def _segments(
+    sentences: Sequence[Read], multiwords: Sequence[Multiword], spell: Spell
+) -> list[Segment]:
+    segments, first = [], 0
+    for piece in chain.from_iterable(pieces(sentence.tokens) for sentence in sentences):
+        own = [
+            multiword._replace(places=tuple(place - first for place in multiword.places))
+            for multiword in multiwords
+            if first <= multiword.places[0] and multiword.places[-1] < first + len(piece)
+        ]
+        segments.append(Segment(spell(piece), piece[0].start, tuple(piece), tuple(own)))
+        first += len(piece)
+    return segments

@@ -44,16 +44,34 @@ class Token(NamedTuple):
     readings: tuple[Reading, ...] = ()
     """Every reading, in the lexicon's order, which does not depend on the context."""
     content: bool = False
-    """False for function words, auxiliaries, URLs and names that the lexicon does not mean."""
+    """False for function words, auxiliaries, marks and URLs."""
     id: str | None = None
     """The id of a corpus's target, which every method must answer."""
-    certainty: float = 1.0
-    """The chance that a multiword's words are meant together."""
+    name: tuple[float, float, float] | None = None
+    """The log-odds that it names a person, a place or something else (a firm, product, team or
+    work), each against its being an ordinary word. None if it is plainly ordinary."""
+    parts: tuple[tuple[int, int], ...] = ()
+    """The offsets of every part of a multiword with a gap, of which the token is the first."""
+    expansion: str | None = None
+    """The long form of an abbreviation that the document defines."""
+    listed: bool = False
+    """Whether, if it is a name, the lexicon seems to have its bearer: Greece, but not Mr. Baker."""
+
+
+class Multiword(NamedTuple):
+    """Words of a sentence that may be meant together."""
+
+    places: tuple[int, ...]
+    """The tokens that it would cover, in ascending order."""
+    token: Token
+    odds: float
+    """The log-odds that the words are meant together, against each being meant by itself."""
 
 
 class Segment(NamedTuple):
-    """The tokens of one sentence."""
+    """The tokens of one sentence, and the multiwords that may yet replace some of them."""
 
     text: str
     start: int
     tokens: tuple[Token, ...]
+    multiwords: tuple[Multiword, ...] = ()
