@@ -22,6 +22,7 @@ from pylex.solving.options import Options
 from pylex.solving.pipeline import Part, Pipeline
 from pylex.solving.problems import Problems
 from pylex.text import Given, passages
+from pylex.text.covering import settle
 from pylex.text.sentences import PASSAGE, PASSAGE_TOKENS
 
 if TYPE_CHECKING:
@@ -203,7 +204,7 @@ class Tagger:
 
     def problems(self, segments: Sequence[Segment]) -> list[Problem]:
         """Return what the solver would be given for these sentences."""
-        options = Options(self.pipeline.passage([segments]))
+        options = Options(self.pipeline.passage([list(map(settle, segments))]))
         return Problems(self.pipeline.evidence(options, np.ones(len(options), bool))).problems
 
     def _tag_texts(

@@ -53,7 +53,7 @@ def choose(
         Association(shipped_model(METHODS[DEFAULT]), pipeline.unit),
     ]
     # Annealing's schedule suits the papers' scores, not these.
-    pipeline = replace(pipeline.exact(), sources=[*pipeline.sources, *more])
+    pipeline = replace(pipeline.exact(), sources=[*pipeline.sources, *more], joins=False)
 
     choices: list[Choice] = []
     wordings = [Wording((), (), 0, optimal=True)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from pylex.lexicons.sense import Sense
@@ -61,6 +61,12 @@ class Word:
     """The id of the corpus target that this word is, if any."""
     _explainer: Explainer = field(repr=False, compare=False)
     _index: int = field(repr=False, compare=False)
+    _parts: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+
+    @property
+    def parts(self) -> tuple[tuple[int, int], ...]:
+        """The offsets of each of its parts; there are several only if a multiword has a gap."""
+        return self._parts or ((self.start, self.end),)
 
     @property
     def lemma(self) -> str:
@@ -96,6 +102,20 @@ class Word:
         return f"Word({self.text!r}, {self.start}, {self.end}, {self.sense!r})"
 
 
+class Unmatched(NamedTuple):
+    """A content word that none of the dictionary's senses is given to."""
+
+    text: str
+    start: int
+    end: int
+    lemma: str
+    reason: Literal["name", "unknown word", "abbreviation", "no sense fits"]
+    definition: str | None = None
+    """What it seems to mean: a present-day sense that WordNet lacks, or its long form."""
+    confidence: float | None = None
+    """The chance that no sense applies; None where none was on offer."""
+
+
 class Chain(NamedTuple):
     """One sense for each word of a sentence."""
 
@@ -121,6 +141,8 @@ class Sentence:
     links: tuple[Link, ...] = field(repr=False)
     runners_up: tuple[Chain, ...] = field(default=(), repr=False)
     """The next best chains, in order, when more than one was asked for."""
+    unmatched: tuple[Unmatched, ...] = field(default=(), repr=False)
+    """The content words that are not in `words`, in order."""
 
     @property
     def end(self) -> int:
@@ -144,6 +166,11 @@ class Result:
     def words(self) -> tuple[Word, ...]:
         """Every word that has a sense, in order."""
         return tuple(word for sentence in self.sentences for word in sentence.words)
+
+    @property
+    def unmatched(self) -> tuple[Unmatched, ...]:
+        """Every content word that has no sense, in order."""
+        return tuple(word for sentence in self.sentences for word in sentence.unmatched)
 
     @property
     def score(self) -> int:

@@ -36,8 +36,7 @@ class Answers:
         shown = options.kind[chosen] == SENSE
         confidences = None
         if display.calibrated and len(options):
-            certainty = np.array([token.certainty for token in options.passage.spans])
-            confidences = (outcome.confidences() * certainty[options.span]).round(4)
+            confidences = outcome.confidences().round(4)
             shown &= confidences[chosen] >= display.threshold
         self.explanation = Explanation.of(outcome, confidences)
         self.variables: Ints = shown.nonzero()[0]
@@ -64,7 +63,18 @@ class Answers:
             (chosen - firsts[owners]).tolist(),
         )
         return [
-            Word(token.text, token.start, token.end, sense, score, confidence, token.id, share, n)
+            Word(
+                token.text,
+                token.start,
+                token.end,
+                sense,
+                score,
+                confidence,
+                token.id,
+                share,
+                n,
+                token.parts,
+            )
             for token, sense, score, confidence, share, n in zip(*columns, strict=True)
         ]
 

@@ -31,6 +31,7 @@ from pylex.solving.evidence import Evidence, weigh
 from pylex.solving.options import Options
 from pylex.solving.problems import Problems
 from pylex.sources import Source
+from pylex.text.covering import is_name, settle
 from pylex.text.sentences import PASSAGE_TOKENS
 from pylex.text.tokens import Reading, Segment, Token
 
@@ -65,6 +66,7 @@ class Pipeline:
     seed: int = 0
     every_word: bool = False
     """Whether all words off the stop list take a sense, or only content words."""
+    joins: bool = True
 
     @property
     def unit(self) -> int:
@@ -124,6 +126,8 @@ class Pipeline:
     def _solve(
         self, batches: Sequence[Batch], rules: Sequence[Constraint], chains: int
     ) -> list[Solved]:
+        if self.joins:
+            batches = [[list(map(settle, part)) for part in batch] for batch in batches]
         text = Occurrences([[*chain(*batch)] for batch in batches], self.lexicon)
         places = {rule: rule.places(text) for rule in rules}
 
@@ -165,7 +169,7 @@ class Pipeline:
             return () if listed and token.id is None else token.readings
 
         def content(token: Token) -> Sequence[Reading]:
-            return token.readings if token.content or token.id is not None else ()
+            return token.readings if (token.content and not is_name(token)) or token.id else ()
 
         usual = off_the_list if self.every_word else content
         return (
