@@ -3,7 +3,8 @@
     python benchmarks/solver.py ALL.data.xml
 
 Needs pytoulbar2. Each solver is timed in processor seconds, one sentence at a time, from
-Python lists to its answer. The run fails unless every proved score is toulbar2's.
+Python lists to its answer. The run fails unless every proved score is toulbar2's. It also
+times plain labeling on the model that users get at the Prolog prompt.
 """
 
 import argparse
@@ -28,8 +29,17 @@ CUT_OFF = 2.0
 LITERAL = (
     "batch_problem(Given, _Problem),"
     "catch((call_with_time_limit(Seconds,"
-    "           pylex_model:literal_chain(_Problem, 1000000000000, _Chain, _), cut_off),"
+    "           pylex_literal:literal_chain(_Problem, 1000000000000, _Chain, _), cut_off),"
     "       pylex_problem:chain_score(_Problem, _Chain, Score)),"
+    "      time_limit_exceeded(cut_off), Score = @(none))"
+)
+# What sense_model/3 posts, with the first ambiguous word kept from its first sense.
+PROMPT = (
+    "batch_problem(Given, _Problem),"
+    "catch(call_with_time_limit(Seconds,"
+    "          ( pylex_model:model(_Problem, _Chain, Score),"
+    "            ( term_variables(_Chain, [_Word|_]) -> clpfd:'#>'(_Word, 1) ; true ),"
+    "            clpfd:labeling([max(Score)], _Chain) ), cut_off),"
     "      time_limit_exceeded(cut_off), Score = @(none))"
 )
 
@@ -98,6 +108,20 @@ def literal(problem: Problem) -> int | None:
     return score
 
 
+def prompt(problem: Problem) -> int | None:
+    """Return the best score under one added constraint, if labeling ends before the cut-off."""
+    score: int | None = prolog.call("batch", PROMPT, Given=problem, Seconds=CUT_OFF)["Score"]
+    return score
+
+
+def constrained(problem: Problem) -> Problem:
+    """Return the problem with the constraint that `prompt` adds."""
+    points = [list(word) for word in problem.points]
+    if word := next((word for word in points if len(word) > 1), None):
+        word[0] = None
+    return problem._replace(points=points)
+
+
 def toulbar2(problem: Problem) -> tuple[Run, Run]:
     """Return toulbar2's run from the tables, and the part of it after they are loaded."""
     terms = [([i], points) for i, points in enumerate(problem.points)]
@@ -152,6 +176,21 @@ def report(name: str, problems: Sequence[Problem], sample: int) -> bool:
     return right
 
 
+def report_prompt(problems: Sequence[Problem]) -> bool:
+    """Print how soon plain labeling solves the model, and say whether its scores were right."""
+    runs = [timed(partial(prompt, problem)) for problem in problems]
+    times = [run.seconds for run in runs if run.score is not None]
+    print(
+        f"With one added constraint, plain labeling solved {len(times):,} of {len(runs):,} "
+        f"sentences within {CUT_OFF:g} s, and {sum(time <= 0.5 for time in times):,} within 0.5 s. "
+        f"It took {total(runs):.1f} s in all.\n"
+    )
+    return all(
+        run.score in (None, clpfd(constrained(problem)))
+        for run, problem in zip(runs, problems, strict=True)
+    )
+
+
 def total(runs: Sequence[Run]) -> float:
     """Return the time of several runs."""
     return sum(run.seconds for run in runs)
@@ -169,6 +208,8 @@ def main() -> None:
         problems = [allowed(problem) for problem in build(documents) if problem.points]
         if not report(name, problems, args.sample):
             sys.exit("A proved score differs from toulbar2's.")
+        if not report_prompt(problems):
+            sys.exit("Plain labeling and the solver differ on a score.")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-:- module(pylex_network, [problem_network/2]).
-:- autoload(library(apply), [foldl/4, maplist/4]).
+:- module(pylex_network, [problem_network/3, problem_divisor/2]).
+:- autoload(library(apply), [foldl/4]).
 :- autoload(library(lists), [append/3, clumped/2, member/2]).
-:- use_module(bound, [add_edge/4]).
+:- use_module(accessors).
+:- use_module(bound, [add_edge/4, lower_bound/2]).
 :- use_module(problem).
 :- use_module(sharing).
 :- use_module(stems, [factor_parts/5, overlap_pairs/2]).
@@ -10,72 +11,71 @@
 
 /** <module> A problem as a sparse network of links
 
-Few pairs of senses earn anything, so a network keeps only those that do:
-
-  - word(Choice, Senses, Edges, Note)
-    Senses are those still in the running, in order. Edges lead to later
-    words. Choice is bound to the number of the sense that wins. Note is
-    scratch space for one pass over the words.
-  - sense(Number, Value, Gone)
-    Value is the sense's own points plus its shares in all edges. Gone is
-    bound when the sense is removed.
-  - edge(Word, Rows, Columns)
-    A table, with a row(Sense, Share, Links) for each linked sense of the
-    earlier word and a column(Sense, Share) for those of Word.
-  - Points-Column
-    A link: a cell of the table that is above zero. No cell is below.
-
-Values, shares and the lists of a word change in place, and change back on
-backtracking. All points are scaled up, so that they can be halved.
+See accessors.pl for the terms.
 */
 
 % Expanded in line, since they run for each cell.
+goal_expansion(Goal, Body) :- inlined(Goal, Body).
 goal_expansion(scaled(Points, Scaled), Scaled is Points * 1024).
 goal_expansion(priced(Cell, Build, Points),
                ( integer(Cell) -> Points = Cell ; forbidden_points(Build, Points) )).
 goal_expansion(credit(Sense, Points),
-               (   Points == 0
-               ->  true
-               ;   Sense = sense(_, Value0, _), scaled(Points, Gain), Value is Value0 + Gain,
-                   setarg(2, Sense, Value)
-               )).
+               ( Points == 0 -> true ; scaled(Points, Gain), add_value(Sense, Gain) )).
 
-%!  problem_network(+Problem, -Network) is semidet.
+% What the building of a network needs. Index has the words as its arguments.
+% Span and Covers are worked out on first need.
+goal_expansion(build_problem(Build, Problem), Build = build(Problem, _, _, _, _)).
+goal_expansion(build_index(Build, Index),     Build = build(_, Index, _, _, _)).
+goal_expansion(build_divisor(Build, Divisor), Build = build(_, _, Divisor, _, _)).
+goal_expansion(build_span(Build, Span),       Build = build(_, _, _, Span, _)).
+goal_expansion(build_covers(Build, Covers),   Build = build(_, _, _, _, Covers)).
+
+%!  problem_network(+Problem, +Keep, -Network) is semidet.
 %
-%   Network is network(Words, Chain, Floor, Unit). Binding the choices of
-%   Words to their first best chain binds Chain to Problem's. That chain
-%   reaches Floor in the network unless it takes a forbidden pair, and scores
-%   there differ by multiples of Unit. Fails if a word has no allowed sense.
+%   Network is network(Words, Chain, Floor, Unit), where Chain has Problem's
+%   senses in terms of the choices of Words. A chain reaches Floor in the
+%   network unless it takes a forbidden pair, and Unit is what the greatest
+%   common divisor of Problem's points is worth there. Keep is `all` to keep
+%   every chain, or `best` to be sure of only the first best one. Fails if a
+%   word has no allowed sense.
 
-problem_network(Problem0, network(Words, Chain0, Floor, Unit)) :-
-    (   merge_twins(Problem0, Chain0, Problem, Chain)
+problem_network(Problem0, Keep, network(Words, Chain0, Floor, Unit)) :-
+    (   Keep == best, merge_twins(Problem0, Chain0, Problem, Chain)
     ->  true
     ;   Problem = Problem0, Chain = Chain0
     ),
     Problem = problem(Pointss, Factors),
-    maplist(word, Pointss, Words0, Chain),
+    words(Pointss, Words0, Chain),
     Index =.. [words|Words0],
     problem_divisor(Problem0, Divisor),
     scaled(Divisor, Unit),
-    add_factors(Factors, build(Problem, Index, Divisor, Span, _Covers), Extra),
+    (   Keep == all -> Covers = all ; true ),
+    add_factors(Factors, build(Problem, Index, Divisor, Span, Covers), Extra),
     append(Words0, Extra, Words),
-    (   var(Span) -> foldl(add_first, Words, 0, Floor) ; scaled(-Span, Floor) ).
+    (   var(Span) -> lower_bound(Words, Floor) ; scaled(-Span, Floor) ).
 
-add_first(word(_, [sense(_, Value, _)|_], _, _), Sum0, Sum) :- Sum is Sum0 + Value.
-
-word(Points, word(Choice, Senses, [], _), Choice) :- senses(Points, 1, Senses), Senses \== [].
+words([], [], []).
+words([Points|Pointss], [Word|Words], [Choice|Chain]) :-
+    senses(Points, 1, Senses),
+    Senses \== [],
+    new_word(Choice, Senses, Word),
+    words(Pointss, Words, Chain).
 
 senses([], _, []).
 senses([Cell|Cells], N, Senses0) :-
     (   integer(Cell)
     ->  scaled(Cell, Value),
-        Senses0 = [sense(N, Value, _)|Senses]
+        new_sense(N, Value, Sense),
+        Senses0 = [Sense|Senses]
     ;   Senses0 = Senses
     ),
     Next is N + 1,
     senses(Cells, Next, Senses).
 
-% The greatest common divisor of all points.
+%!  problem_divisor(+Problem, -Divisor) is det.
+%
+%   Divisor is the greatest common divisor of all points, or 1 if all are 0.
+
 problem_divisor(problem(Pointss, Factors), Divisor) :-
     rows_divisor(Pointss, 0, Divisor0),
     foldl(factor_divisor, Factors, Divisor0, Divisor1),
@@ -109,17 +109,19 @@ add_factors([Factor|Factors0], Build, Extra0) :-
     ->  overlap_pairs(Factor, Pairs),
         append(Pairs, Factors0, Factors),
         add_factors(Factors, Build, Extra0)
-    ;   Build = build(_, Index, _, _, _),
+    ;   build_index(Build, Index),
         covers(Build, Covers),
         scaled(1, Scale),
         add_sharing(Factor, Covers, Index, Scale, Extra0, Extra),
         add_factors(Factors0, Build, Extra)
     ).
 
-% How many factors cover each word. Like Span, it is worked out on first need.
-covers(build(problem(_, Factors), _, _, _, Covers), Covers) :-
+% How many factors cover each word.
+covers(Build, Covers) :-
+    build_covers(Build, Covers),
     (   var(Covers)
-    ->  findall(I, ( member(Factor, Factors), covered(Factor, I) ), Words0),
+    ->  build_problem(Build, problem(_, Factors)),
+        findall(I, ( member(Factor, Factors), covered(Factor, I) ), Words0),
         msort(Words0, Words),
         clumped(Words, Counts),
         dict_pairs(Covers, covers, Counts)
@@ -142,9 +144,9 @@ covered(Factor, I) :-
 % What a sense earns whatever the other word takes goes to its value: first the
 % least of each column, then of each row. That leaves few cells, none below zero.
 add_table(I, J, Table, Build) :-
-    Build = build(_, Index, _, _, _),
-    arg(I, Index, Word1), Word1 = word(_, Senses1, _, _),
-    arg(J, Index, Word2), Word2 = word(_, Senses2, _, _),
+    build_index(Build, Index),
+    arg(I, Index, Word1), word_senses(Word1, Senses1),
+    arg(J, Index, Word2), word_senses(Word2, Senses2),
     Table = [First|_],
     slots(First, 1, Senses2, Slots, Zeros),
     (   memberchk(Zeros, Table) -> Base = Zeros ; column_minima(Table, Build, Base) ),
@@ -156,7 +158,7 @@ add_table(I, J, Table, Build) :-
 % unbound until a link needs it.
 slots([], _, _, [], []).
 slots([_|Cells], N, Senses0, [Slot|Slots], [0|Zeros]) :-
-    (   Senses0 = [Sense|Senses], Sense = sense(N, _, _)
+    (   Senses0 = [Sense|Senses], sense_number(Sense, N)
     ->  Slot = Sense-_
     ;   Slot = none, Senses = Senses0
     ),
@@ -185,7 +187,7 @@ minima([Cell1|Cells1], [Cell2|Cells2], Build, [Least|Minima]) :-
 table_rows([], _, _, _, _, _, []).
 table_rows([Sense|Senses], N, [Cells|Table], Base, Slots, Build, Rows0) :-
     Next is N + 1,
-    (   Sense = sense(N, _, _)
+    (   sense_number(Sense, N)
     ->  (   Cells == Base
         ->  Rows0 = Rows
         ;   excesses(Cells, Base, Build, Excesses, inf, Least),
@@ -215,6 +217,8 @@ table_links([Excess|Excesses], [Slot|Slots], Least, Links0) :-
     table_links(Excesses, Slots, Least, Links).
 
 % A forbidden pair costs so much that even a small part of it breaks the floor.
-forbidden_points(build(Problem, _, Divisor, Span, _), Points) :-
-    (   var(Span) -> problem_span(Problem, Span) ; true ),
+forbidden_points(Build, Points) :-
+    build_span(Build, Span),
+    build_divisor(Build, Divisor),
+    (   var(Span) -> build_problem(Build, Problem), problem_span(Problem, Span) ; true ),
     Points is -64 * Span * Divisor.

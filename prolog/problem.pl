@@ -8,7 +8,7 @@
           ]).
 :- autoload(library(apply), [foldl/4, maplist/2, maplist/3]).
 :- autoload(library(error), [domain_error/2, must_be/2]).
-:- autoload(library(lists), [flatten/2, is_set/1, member/2, nth1/3, same_length/2]).
+:- autoload(library(lists), [is_set/1, member/2, nth1/3, same_length/2]).
 :- use_module(stems).
 :- set_prolog_flag(optimise, true).
 
@@ -154,19 +154,29 @@ allowed_senses(Points, Senses) :-
 %   it can stand in as the price of a forbidden pair.
 
 problem_span(problem(Pointss, Factors), Span) :-
-    maplist(factor_extremes, Factors, Extremes),
-    flatten([Pointss|Extremes], Cells),
-    foldl(add_magnitude, Cells, 1, Span).
+    add_magnitudes(Pointss, 1, Span0),
+    foldl(add_factor_span, Factors, Span0, Span).
 
-factor_extremes(pair(_, _, Rows), Rows).
-factor_extremes(overlap(Weight, _, Stemsss), Most) :- stems_limit([Weight], Stemsss, Most).
-factor_extremes(repeats(_, Weightss, Stemsss), Most) :- stems_limit(Weightss, Stemsss, Most).
+add_factor_span(pair(_, _, Rows), Span0, Span) => add_magnitudes(Rows, Span0, Span).
+add_factor_span(overlap(Weight, _, Stemsss), Span0, Span) =>
+    stems_limit([[Weight]], Stemsss, Most),
+    Span is Span0 + Most.
+add_factor_span(repeats(_, Weightss, Stemsss), Span0, Span) =>
+    stems_limit(Weightss, Stemsss, Most),
+    Span is Span0 + Most.
 
 stems_limit(Weightss, Stemsss, Most) :-
-    flatten(Weightss, Weights), foldl(add_magnitude, Weights, 0, Weight),
-    flatten(Stemsss, Stems), length(Stems, Count),
+    add_magnitudes(Weightss, 0, Weight),
+    foldl(foldl(add_length), Stemsss, 0, Count),
     length(Stemsss, Words),
     Most is Weight * Count * Words.
 
-add_magnitude(Cell, Sum0, Sum) :-
-    (   integer(Cell) -> Sum is Sum0 + abs(Cell) ; Sum = Sum0 ).
+add_length(List, Sum0, Sum) :- length(List, Length), Sum is Sum0 + Length.
+
+add_magnitudes([], Sum, Sum).
+add_magnitudes([Row|Rows], Sum0, Sum) :- add_row(Row, Sum0, Sum1), add_magnitudes(Rows, Sum1, Sum).
+
+add_row([], Sum, Sum).
+add_row([Cell|Cells], Sum0, Sum) :-
+    (   integer(Cell) -> Sum1 is Sum0 + abs(Cell) ; Sum1 = Sum0 ),
+    add_row(Cells, Sum1, Sum).

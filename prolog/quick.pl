@@ -14,8 +14,9 @@ unloaded(Name, library(Name)) :-
     \+ source_file(File).
 unloaded(Name, File) :-
     module_property(pylex_quick, file(Here)),
-    member(Name, [stems, problem, bound, sharing, twins, network, model, search,
-                  annealing, exhaustive, solver, batch]),
+    member(Name, [stems, problem, accessors, bound, budget, sharing, twins, network,
+                  propagator, model, labeling, optimum, literal, annealing,
+                  exhaustive, solver, batch]),
     absolute_file_name(Name, File, [relative_to(Here), file_type(prolog), access(read)]),
     \+ source_file(File).
 

@@ -2,6 +2,7 @@
 :- autoload(library(apply), [foldl/4, maplist/2, maplist/3, maplist/4]).
 :- autoload(library(lists), [member/2, same_length/2]).
 :- autoload(library(pairs), [group_pairs_by_key/2]).
+:- use_module(accessors).
 :- use_module(bound, [add_edge/4]).
 :- use_module(stems).
 :- set_prolog_flag(optimise, true).
@@ -14,12 +15,14 @@ twins its word stands for) and its sense in the network. Two senses are linked
 by the bits that they have in common.
 */
 
+goal_expansion(Goal, Body) :- inlined(Goal, Body).
+
 %!  add_sharing(+Factor, +Covers, +Index, +Scale, -Extra0, ?Extra) is det.
 %
 %   Adds an overlap/3, counted/4 or repeats/3 Factor to a network, with its
 %   points, all positive, multiplied by Scale. For each word, Index has it
 %   as an argument and the dict Covers says how many factors cover it.
-%   Extra0-Extra are new words.
+%   If Covers is `all`, no sense is dropped. Extra0-Extra are new words.
 
 add_sharing(overlap(Weight, First, Stemsss), Covers, Index, Scale, Extra0, Extra) :-
     add_sharing(counted(Weight, First, 1, Stemsss), Covers, Index, Scale, Extra0, Extra).
@@ -44,12 +47,12 @@ words_groups(Factor, Index, Scale, Words, Groups) :-
 
 allowed_word(Index, Scale, Holders0, Holders) :-
     Holders0 = [sense(I, _, _, _)-_|_],
-    arg(I, Index, word(_, Senses, _, _)),
+    arg(I, Index, Word), word_senses(Word, Senses),
     allowed(Senses, Holders0, Scale, Holders).
 
 allowed([], _, _, []).
 allowed([Sense|Senses], [Holder|Holders0], Scale, Holders1) :-
-    Sense = sense(N, _, _),
+    sense_number(Sense, N),
     (   Holder = sense(_, N, Weight, Note)-_
     ->  Scaled is Weight * Scale,
         Note = set(0, Scaled, Sense),
@@ -62,7 +65,7 @@ allowed([Sense|Senses], [Holder|Holders0], Scale, Holders1) :-
 % links to that word: each other holder is sure of the points.
 uncertain_stems([], _, _, []).
 uncertain_stems([Holders0|Groups0], Index, Points, Groups1) :-
-    uncertain_holders(Holders0, Index, Holders, 0, Sure),
+    uncertain_holders(Holders0, Index, Points, Holders, 0, Sure),
     (   Sure > 0 -> Each is Sure * Points, credit(Holders, Each) ; true ),
     (   Holders = [sense(I, _, _, _)|Others], skip_word(Others, I, _, _, [_|_])
     ->  Groups1 = [Holders|Groups]
@@ -70,17 +73,22 @@ uncertain_stems([Holders0|Groups0], Index, Points, Groups1) :-
     ),
     uncertain_stems(Groups0, Index, Points, Groups).
 
-uncertain_holders([], _, [], Sure, Sure).
-uncertain_holders([Holder|Holders0], Index, Kept0, Sure0, Sure) :-
+uncertain_holders([], _, _, [], Sure, Sure).
+uncertain_holders([Holder|Holders0], Index, Points, Kept0, Sure0, Sure) :-
     Holder = sense(I, _, Count, _),
-    arg(I, Index, word(_, [_|Senses], _, _)),
+    arg(I, Index, Word), word_senses(Word, [_|Senses]),
     (   all_hold(Senses, I, Holders0, Holders)
-    ->  Sure1 is Sure0 + Count,
-        uncertain_holders(Holders, Index, Kept0, Sure1, Sure)
+    ->  (   Sure0 > 0 -> Each is Sure0 * Count * Points, credit_word(Word, Each) ; true ),
+        Sure1 is Sure0 + Count,
+        uncertain_holders(Holders, Index, Points, Kept0, Sure1, Sure)
     ;   Kept0 = [Holder|Kept1],
         skip_word(Holders0, I, Kept1, Kept, Holders),
-        uncertain_holders(Holders, Index, Kept, Sure0, Sure)
+        uncertain_holders(Holders, Index, Points, Kept, Sure0, Sure)
     ).
+
+credit_word(Word, Points) :- word_senses(Word, Senses), maplist(credit_sense(Points), Senses).
+
+credit_sense(Points, Sense) :- add_value(Sense, Points).
 
 all_hold([], _, Holders, Holders).
 all_hold([_|Senses], I, [sense(I, _, _, _)|Holders0], Holders) :-
@@ -95,9 +103,7 @@ skip_word(Holders0, I, Skipped0, Skipped, Holders) :-
 
 credit([], _).
 credit([sense(_, _, Count, set(_, _, Sense))|Holders], Points) :-
-    Sense = sense(_, Value0, _),
-    Value is Value0 + Count * Points,
-    setarg(2, Sense, Value),
+    add_value(Sense, Count * Points),
     credit(Holders, Points).
 
 set_bits(Holders, Bit, Next) :- set_bit(Holders, Bit), Next is Bit << 1.
@@ -115,16 +121,16 @@ entry(Covers, Index, Holders, entry(Word, Union, Sets)) :-
     Holders = [sense(I, _, _, _)-_|_],
     arg(I, Index, Word),
     maplist(valued_set, Holders, Pairs0),
-    (   get_dict(I, Covers, Count), Count > 1
+    (   ( Covers == all ; get_dict(I, Covers, Count), Count > 1 )
     ->  Pairs = Pairs0
     ;   sort(1, @>=, Pairs0, Ranked),
         undominated(Ranked, [], Pairs, Senses0),
         sort(1, @<, Senses0, Senses),
-        setarg(2, Word, Senses)
+        set_word_senses(Word, Senses)
     ),
     filled_sets(Pairs, Sets, 0, Union).
 
-valued_set(sense(_, _, _, Set)-_, Value-Set) :- Set = set(_, _, sense(_, Value, _)).
+valued_set(sense(_, _, _, Set)-_, Value-Set) :- Set = set(_, _, Sense), sense_value(Sense, Value).
 
 % A sense is dominated by one that has its stems, at no less weight, and has
 % a higher value or wins the tie. The sets come ranked in that order.
@@ -132,7 +138,7 @@ undominated([], Pairs, Pairs, []).
 undominated([Pair|Ranked], Pairs0, Pairs, Senses0) :-
     Pair = _-set(Bits, Weight, Sense),
     (   dominated(Pairs0, Bits, Weight)
-    ->  Sense = sense(_, _, gone),
+    ->  remove_sense(Sense),
         undominated(Ranked, Pairs0, Pairs, Senses0)
     ;   Senses0 = [Sense|Senses],
         undominated(Ranked, [Pair|Pairs0], Pairs, Senses)
@@ -222,8 +228,7 @@ add_levels([Holders|Groups], Index, Bit, Mask0, Mask, Extra0, Extra) :-
 
 live_holders([], []).
 live_holders([sense(I, _, _, set(_, Weight, Sense))|Holders], Pairs0) :-
-    Sense = sense(_, _, Gone),
-    (   var(Gone) -> Pairs0 = [I-set(1, Weight, Sense)|Pairs] ; Pairs0 = Pairs ),
+    (   live_sense(Sense) -> Pairs0 = [I-set(1, Weight, Sense)|Pairs] ; Pairs0 = Pairs ),
     live_holders(Holders, Pairs).
 
 % Any level from the second largest weight held to the largest is a best one. So
@@ -238,11 +243,11 @@ level_word(Words, Index, Word) :-
     sort([Sure|Weights0], Weights),
     maplist(level, Weights, Levels0, Senses),
     (   Sure =:= 0 -> Levels0 = [_|Levels] ; Levels = Levels0 ),
-    Word = word(_, Senses, [], _),
+    new_word(_, Senses, Word),
     maplist(link_levels(Index, entry(Word, 1, Levels)), Words).
 
 sure_weight(Index, I-Sets, Sure0, Sure) :-
-    arg(I, Index, word(_, Senses, _, _)),
+    arg(I, Index, Word), word_senses(Word, Senses),
     (   same_length(Sets, Senses)
     ->  sort(2, @<, Sets, [set(_, Least, _)|_]),
         Sure is max(Sure0, Least)
@@ -251,7 +256,7 @@ sure_weight(Index, I-Sets, Sure0, Sure) :-
 
 level(Weight, set(1, Weight, Sense), Sense) :-
     Value is -Weight,
-    Sense = sense(Weight, Value, _).
+    new_sense(Weight, Value, Sense).
 
 link_levels(Index, Entry, I-Sets) :-
     arg(I, Index, Word),

@@ -12,9 +12,9 @@
 :- autoload(library(option), [option/3]).
 :- use_module(annealing).
 :- use_module(exhaustive).
-:- use_module(model).
+:- use_module(literal).
+:- use_module(optimum).
 :- use_module(problem).
-:- use_module(search).
 
 /** <module> Choose the chain of senses with the most points
 
@@ -65,7 +65,7 @@ solve_settings(Options, settings(Solver, Count, Seed, Budget)) :-
     option(budget(Budget), Options, Default), must_be(nonneg, Budget),
     (   Solver == annealing, Count > 1 -> throw(error(pylex(annealing_ranks), _)) ; true ).
 
-default_budget(clpfd, 300_000).
+default_budget(clpfd, 1_000_000).
 default_budget(exhaustive, 1_000_000).
 default_budget(literal, 20_000_000).
 default_budget(annealing, 0).

@@ -17,7 +17,8 @@ from pylex.solving.bridge import Problem
 
 SMALL = Problem([[0, 0], [0, 0]], overlaps=[(1, 0, [[["a"], ["b"]], [["c"], ["b"]]])])
 PRELUDE = (
-    "from pylex._support import prolog; from pylex.solving import bridge\n"
+    "from pylex import PylexError; from pylex._support import prolog\n"
+    "from pylex.solving import bridge\n"
     f"from pylex.solving.bridge import Problem; SMALL = {SMALL!r}\n"
 )
 
@@ -47,7 +48,7 @@ def test_missing_prolog_says_how_to_get_it():
     message = output("""
         import sys; sys.modules["janus_swi"] = None
         try: bridge.solve([SMALL])
-        except bridge.PylexError as error: print(error)
+        except PylexError as error: print(error)
     """)
     assert "SWI-Prolog 9.1.12 or later" in message
     assert "swi-prolog" in message

@@ -134,7 +134,7 @@ def test_reasons_add_up_and_predict_each_change_of_sense(cases):
 
 
 def frustrated(rng, words, senses=3, spread=1):
-    """Return random tables on every pair, which leave the bound loose and need splitting."""
+    """Return random tables on every pair, which leave the bound loose and need labeling."""
     pairs = [
         (i, j, [[rng.randint(0, spread) for _ in range(senses)] for _ in range(senses)])
         for i, j in itertools.combinations(range(words), 2)
@@ -142,7 +142,7 @@ def frustrated(rng, words, senses=3, spread=1):
     return Problem([[0] * senses] * words, pairs)
 
 
-def test_splitting_keeps_the_optimum_and_the_tie_rule():
+def test_labeling_keeps_the_optimum_and_the_tie_rule():
     rng = random.Random(7)
     problems = [frustrated(rng, 7, spread=rng.choice([1, 1, 50])) for _ in range(40)]
     assert solve(problems) == solve(problems, solver="exhaustive")

@@ -15,6 +15,28 @@ triangle(problem(Pointss, [pair(1, 2, Differ), pair(1, 3, Differ), pair(2, 3, Di
     zeros(Pointss),
     Differ = [[0, 1], [1, 0]].
 
+% Four words of three senses, with a factor of each kind. The first two words may be twins.
+random_problem(problem(Pointss, Factors)) :-
+    random_member(Scale, [1, 3]),
+    random_table(4, random_cell(Scale), Pointss),
+    random_table(3, random_cell(Scale), Rows),
+    random_table(4, random_stems, [First, Other|Later]),
+    random_member(Second, [First, Other]),
+    random_table(4, random_weight(Scale), Weightss),
+    Stemsss = [First, Second|Later],
+    random_subseq([pair(2, 4, Rows), overlap(Scale, 1, Stemsss), repeats(1, Weightss, Stemsss)],
+                  Factors, _).
+
+random_table(Count, Cell, Rows) :-
+    findall(Row, ( between(1, Count, _), length(Row, 3), maplist(Cell, Row) ), Rows).
+
+random_cell(Scale, Cell) :-
+    (   maybe(0.1) -> Cell = forbidden ; random_between(-2, 2, N), Cell is N * Scale ).
+
+random_weight(Scale, Weight) :- random_between(1, 3, N), Weight is N * Scale.
+
+random_stems(Stems) :- random_subseq([a, b, c, d], Stems, _).
+
 exact(Solver) :- member(Solver, [clpfd, exhaustive, literal]).
 
 :- begin_tests(solver).
@@ -68,7 +90,7 @@ test(spent_budget_is_reported, [forall(member(Solver, [clpfd, literal])), Status
 
 test(sweeps_leave_a_valid_bound) :-
     triangle(Problem),
-    problem_network(Problem, network(Words, _, _, Unit)),
+    problem_network(Problem, all, network(Words, _, _, Unit)),
     sweep(Words, _),
     bound(Words, Bound),
     good_chain(Words, Score, _),
@@ -85,6 +107,44 @@ test(model_takes_further_constraints, Chain-Score == [1, 2, 1]-2) :-
     Chain = [First|_],
     First #\= 2,
     once(labeling([max(Score)], Chain)).
+
+test(the_constraint_limits_the_score, Least-Most == 0-3) :-
+    zeros(Pointss), stems(Stemsss),
+    model(problem(Pointss, [overlap(1, 1, Stemsss)]), _, Score),
+    fd_inf(Score, Least), fd_sup(Score, Most).
+
+test(a_floor_removes_senses, Chain == [2, 1, 2]) :-
+    zeros(Pointss), stems(Stemsss),
+    model(problem(Pointss, [overlap(1, 1, Stemsss)]), Chain, Score),
+    Score #> 2.
+
+test(a_lost_sense_lowers_the_score, Most == 2) :-
+    zeros(Pointss), stems(Stemsss),
+    model(problem(Pointss, [overlap(1, 1, Stemsss)]), [_, _, Third], Score),
+    Third #\= 2,
+    fd_sup(Score, Most).
+
+test(the_constraint_is_shown_once_and_can_be_posted_again, Score == 2) :-
+    triangle(Problem),
+    model(Problem, Chain0, Score0),
+    copy_term(Chain0-Score0, Chain-Score, Goals),
+    exclude([Goal]>>( Goal = clpfd:_ ), Goals, [pylex_model:model(Problem, _, _)]),
+    maplist(call, Goals),
+    once(labeling([max(Score)], Chain)).
+
+test(the_model_has_every_chain_under_any_constraint, [forall(between(1, 300, Seed)), Found == All]) :-
+    set_random(seed(Seed)),
+    random_problem(Problem),
+    Chain = [A, B, C, D],
+    random_between(-5, 15, Limit),
+    random_member(Extra, [ true, A = D, B #\= C, A + C #> D, all_distinct([A, B, C]),
+                           Score #< Limit, Score #> Limit, Score #= 2 * B + C ]),
+    random_member(Options, [[], [ff], [down], [bisect], [max(Score)], [min(Score)]]),
+    findall(Chain-Score, ( model(Problem, Chain, Score), Extra, labeling(Options, Chain) ), Labeled),
+    msort(Labeled, Found),
+    findall(Chain-Score,
+            ( maplist(between(1, 3), Chain), chain_score(Problem, Chain, Score), Extra ),
+            All).
 
 test(explain, Pointss-Links == [[2, 1], [1, 2], [0, 0]]-[link(1, 2, 2, [river, side])]) :-
     stems(Stemsss),
