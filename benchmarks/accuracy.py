@@ -2,8 +2,6 @@
 
 import argparse
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pylex import Source, Tagger, corpora, open_lexicon
 from pylex.corpora import Document
@@ -12,7 +10,7 @@ from pylex.evaluation.summary import table
 from pylex.features.findings import Finding, Pairs
 from pylex.features.passage import Passage
 from pylex.lexicons import Lexicon
-from pylex.lexicons.writers import export
+from pylex.lexicons.opening import bare
 from pylex.methods import METHODS, make_source
 
 Row = tuple[object, ...]
@@ -35,10 +33,7 @@ class Unpaired(Source):
 
 def bare_wordnet() -> Lexicon:
     """Return WordNet as a user's glossary would be: no counts, concepts or cross-references."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "bare.csv")
-        export(open_lexicon(), path, columns=("word", "id", "pos", "definition", "examples"))
-        return open_lexicon(path)
+    return bare(open_lexicon())
 
 
 def headline(name: str, tagger: Tagger, documents: list[Document]) -> Row:

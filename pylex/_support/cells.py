@@ -22,4 +22,4 @@ def restore(cell: str) -> str:
     >>> restore("'=1+1"), restore("'tis")
     ('=1+1', "'tis")
     """
-    return cell[1:] if safe(cell[1:]) == cell else cell
+    return cell[1:] if cell[:1] == "'" and safe(cell[1:]) == cell else cell

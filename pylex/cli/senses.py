@@ -36,8 +36,9 @@ def run(args: argparse.Namespace) -> int:
     if not senses:
         raise PylexError(f"{lexicon.name} has no {pos or 'word'} {word!r}.")
     if args.format == "jsonl":
+        stemmer = {} if lexicon.language == "english" else {"stemmer": lexicon.language}
         for sense in senses:
-            print(json.dumps(sense._asdict(), ensure_ascii=False))
+            print(json.dumps(sense._asdict() | stemmer, ensure_ascii=False))
         return 0
     rows = []
     for sense in senses:

@@ -12,7 +12,8 @@ from pylex._support.files import StrPath, read_text
 from pylex.corpora import Document, canonical
 from pylex.errors import PylexError
 from pylex.evaluation import statistics
-from pylex.lexicons import Lexicon
+from pylex.lexicons import Lexicon, open_lexicon
+from pylex.lexicons.linking import keyed_sense, sense_key
 from pylex.lexicons.sense import Sense
 from pylex.text import Given
 
@@ -63,6 +64,8 @@ class Scorer:
         if grain not in GRAINS:
             raise PylexError(f"There is no grain {grain!r}. Choose from {', '.join(GRAINS)}.")
         self.lexicon, self.grain, self._clusters = lexicon, grain, clusters or {}
+        # In WordNet itself, a key that is not an id links to nothing.
+        self._linked = any(layer.linked and layer.name != "wordnet" for layer in lexicon.layers)
         labelled = [target for document in documents for target in self._targets(document)]
         self.unknown = [target for target in labelled if not target.gold]
         if len(self.unknown) == len(labelled):
@@ -88,14 +91,23 @@ class Scorer:
         return sense.lemma, sense.pos, self._clusters.get(sense.id)
 
     def sense(self, token: Given, key: str) -> Sense | None:
-        """Return the sense with this id, if the token can have it."""
+        """Return the token's sense with this id, or the one that a WordNet 3.0 key links to."""
         key = canonical(key)
-        return next((s for s in self._candidates(token, key) if canonical(s.id) == key), None)
+        for sense in self._candidates(token, key):
+            if key in (canonical(sense.id), sense_key(sense.id)):
+                return sense
+        if self._linked and sense_key(key) and (keyed := keyed_sense(open_lexicon(), key)):
+            return next(
+                (s for s in self._candidates(token, key) if s.concept == keyed.concept), None
+            )
+        return None
 
     def right(self, target: Target, key: str | None) -> bool:
         """Say whether an answer matches any of the target's gold senses."""
-        if key is None or self.grain == "sense":
-            return key is not None and canonical(key) in target.keys
+        if key is None:
+            return False
+        if self.grain == "sense":
+            return canonical(key) in target.keys or any(key == sense.id for sense in target.gold)
         sense = self.sense(target.token, key)
         return sense is not None and self.label(sense) in map(self.label, target.gold)
 

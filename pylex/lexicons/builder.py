@@ -2,14 +2,15 @@
 
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from pylex.errors import LexiconError
 from pylex.lexicons import fields, headwords
 from pylex.lexicons.folding import fold
 from pylex.lexicons.frequencies import Frequencies
-from pylex.lexicons.languages import language, language_name
+from pylex.lexicons.languages import OTHER, known_language, language, language_name
 from pylex.lexicons.sense import Sense
 
 MAX_BYTES = 500_000_000
@@ -18,6 +19,8 @@ MAX_SENSES_OF_A_WORD = 1_000
 MAX_WORD = 500
 
 _NUMBERED = re.compile(r"(.+?)_?\(?(\d)\)?")
+_TEXTS = frozenset(fields.NAMES).difference(fields.LISTS, ["word", "frequency", "stemmer"])
+_NO_WORD = ("-", "--", "–", "—", "?", "n/a", "#n/a", "none")
 
 Entry = Mapping[str, Any]
 """One sense's values as a file has them, under the keys of `fields.NAMES`."""
@@ -33,6 +36,11 @@ class LexiconBuilder:
         self.frequencies = Frequencies()
         self.notes: list[str] = []
         """What the user must be told was left out."""
+        self.claims: dict[str, str] = {}
+        """The ILI or sense key that the file gives beside a sense's id."""
+        self.undefined: set[str] = set()
+        """The ids of the senses whose definition is a stand-in."""
+        self._later: list[tuple[str, Callable[[], None]]] = []
         self._senses: dict[str, list[Sense]] = {}
         self._places: dict[str, str] = {}
 
@@ -48,22 +56,56 @@ class LexiconBuilder:
         except (ValueError, LexiconError) as error:
             raise self.fault(place, str(error).rstrip(".")) from error
 
-    def add(self, place: str, entry: Entry) -> None:
-        """Add the next sense of a word. Raises LexiconError if the entry is at fault."""
-        self.state_language(place, entry.get("stemmer"))
+    def choose_language(self, codes: Sequence[str]) -> list[str]:
+        """Return which of a file's languages to read: the one asked for, or else the first."""
+        asked = [code for code in codes if known_language(code) == self.language != OTHER]
+        chosen = asked or [codes[0]]
+        self.language = known_language(chosen[0])
+        if len(chosen) < len(codes):
+            self.notes.append(f"it has several languages, and only {chosen[0]!r} was read")
+        return chosen
+
+    def add(self, place: str, entry: Entry, *, stand_in: str = "", split: bool = True) -> None:
+        """Add the next sense of a word. Raises LexiconError if the entry is at fault.
+
+        `stand_in` serves if there is no definition and none can be borrowed. With `split`, the
+        word may be several, unless the entry has a concept: then each has an entry of its own.
+        """
+        if "stemmer" in entry:
+            self.state_language(place, entry["stemmer"])
         try:
-            head = self._headword(fields.text(entry.get("word"), "word"))
-            sense = self._sense(place, head, entry)
+            written = fields.text(entry.get("word"), "word")
+            synonyms = _synonyms(entry) if "synonyms" in entry else []
+            words = headwords.terms(written) if split and not entry.get("concept") else [written]
+            if words[1:] and entry.get("id"):  # The id may be that of a phrase with a comma.
+                words.insert(0, written)
+            head = self._headword(words[0] or (synonyms[0] if synonyms else ""))
+            sense = self._sense(place, head, entry, stand_in)
             self._keep(place, sense)
-            if head.synonym:
-                twin = self._sense(place, headwords.Headword(head.synonym), entry)
-                id = f"{sense.id}/{twin.lemma}" if twin.id == sense.id else twin.id
-                self._keep(place, twin._replace(id=id, concept=sense.concept))
+            if head.synonym or words[1:] or synonyms:
+                seen = {sense.lemma}
+                add = partial(self._add_synonyms, place, entry, stand_in, sense, seen)
+                add([head.synonym, *words[1:]])
+                if synonyms:  # They come after the senses that a word has in its own right.
+                    self._later.append((place, partial(add, synonyms)))
         except ValueError as error:
             raise self.fault(place, error) from error
 
-    def senses(self) -> Iterator[Sense]:
-        """Yield the senses lemma by lemma, their cross-references turned into concepts."""
+    def add_sense(self, place: str, sense: Sense) -> None:
+        """Add a sense that is complete already. Raises LexiconError if its id is taken."""
+        try:
+            self._keep(place, sense)
+        except ValueError as error:
+            raise self.fault(place, error) from error
+
+    def senses(self) -> list[Sense]:
+        """Return the senses lemma by lemma, their cross-references turned into concepts."""
+        for place, add in self._later:
+            try:
+                add()
+            except ValueError as error:
+                raise self.fault(place, error) from error
+        self._later.clear()
         if not self._senses:
             notes = "".join(f" Note: {note}." for note in self.notes)
             raise LexiconError(
@@ -73,16 +115,32 @@ class LexiconBuilder:
             raise self.fault(*doubt)
         senses = [sense for entry in self._senses.values() for sense in entry]
         concepts = {sense.id: sense.concept for sense in senses}
-        concepts.update((sense.concept, sense.concept) for sense in senses)
+        concepts.update({sense.concept: sense.concept for sense in senses})
 
         def targets(name: str) -> list[str]:
             if name in concepts:
                 return [concepts[name]]
             return [sense.concept for sense in self._referred_to(name)] or [name]
 
-        for sense in senses:
-            links = [(kind, end) for kind, name in sense.relations for end in targets(name)]
-            yield sense._replace(relations=tuple(dict.fromkeys(links))) if links else sense
+        for row, sense in enumerate(senses):
+            if sense.relations:
+                links = {(k, end): None for k, name in sense.relations for end in targets(name)}
+                if (relations := tuple(links)) != sense.relations:
+                    senses[row] = sense._replace(relations=relations)
+        return senses
+
+    def _add_synonyms(
+        self, place: str, entry: Entry, stand_in: str, of: Sense, seen: set[str], words: list[str]
+    ) -> None:
+        """Give further words the concept of a sense; `seen` holds the lemmas that have it."""
+        for word in filter(None, words):
+            head = self._headword(word)
+            if (lemma := self._fold(head.word)) not in seen:
+                seen.add(lemma)
+                id = f"{of.id}/{lemma}" if fields.text(entry.get("id"), "id") else None
+                twin = {**entry, "id": id, "concept": of.concept}
+                self._keep(place, self._sense(place, head, twin, stand_in))
+            self._add_synonyms(place, entry, stand_in, of, seen, [head.synonym])
 
     def _fold(self, word: str) -> str:
         return language(self.language).fold(word)
@@ -115,40 +173,50 @@ class LexiconBuilder:
         self._places[sense.id] = place
         senses.append(sense)
 
-    def _sense(self, place: str, head: headwords.Headword, entry: Entry) -> Sense:
-        def text(field: str) -> str:
-            return fields.text(entry[field], field) if field in entry else ""
-
-        def items(field: str) -> tuple[str, ...]:
-            return fields.items(entry[field], field) if entry.get(field) else ()
-
-        word, label = head.word, text("pos")
+    def _sense(self, place: str, head: headwords.Headword, entry: Entry, stand_in: str) -> Sense:
+        text: dict[str, str] = {}
+        items: dict[str, tuple[str, ...]] = {}
+        for field, value in entry.items():
+            if field in _TEXTS:
+                text[field] = fields.text(value, field)
+            elif field in fields.LISTS and value:
+                items[field] = fields.items(value, field)
+        word, label = head.word, text.get("pos", "")
         lemma, pos = self._fold(word), fields.part_of_speech(label)
         if not lemma:
             raise ValueError("the word is missing. Write it beside each of its senses")
-        stems = tuple(dict.fromkeys(items("stems")))
-        definition = text("definition") or " ".join(stems)
+        id = text.get("id") or f"{lemma}.{len(self._senses.get(lemma, ())) + 1}"
+        stems = tuple(dict.fromkeys(items["stems"])) if "stems" in items else ()
+        definition = text.get("definition") or " ".join(stems)
+        if not definition and stand_in:
+            definition = fields.text(stand_in[: fields.MAX_TEXT], "definition")
+            self.undefined.add(id)
         if not definition:
             raise ValueError(f"{word!r} has no definition. Write one, or remove the entry")
-        id = text("id") or f"{lemma}.{len(self._senses.get(lemma, ())) + 1}"
+        if text.get("ili"):
+            self.claims[id] = text["ili"]
         # A label that says more than a part of speech ("prep", "n [C]") is a note on grammar.
         grammar = (label,) if label and not (pos and label.rstrip(".").isalpha()) else ()
         return Sense(
-            id=id,
-            lemma=lemma,
-            pos=pos,
-            definition=f"({head.label}) {definition}" if head.label else definition,
-            headword=word,
-            examples=items("examples"),
-            stems=stems,
-            concept=text("concept") or id,
-            homograph=text("homograph") or head.homograph or None,
-            supersense=text("supersense") or None,
-            domains=tuple(map(fold, items("domains"))),
-            frames=grammar + items("frames"),
-            frequency=self.frequencies.read(entry.get("frequency"), place),
-            relations=tuple(map(_relation, items("relations"))),
+            id,
+            lemma,
+            pos,
+            f"({head.label}) {definition}" if head.label else definition,
+            word,
+            items.get("examples", ()),
+            stems,
+            text.get("concept") or id,
+            text.get("homograph") or head.homograph or None,
+            text.get("supersense") or None,
+            tuple(map(fold, items.get("domains", ()))),
+            grammar + items.get("frames", ()),
+            self.frequencies.read(entry["frequency"], place) if "frequency" in entry else None,
+            tuple(map(_relation, items.get("relations", ()))),
         )
+
+
+def _synonyms(entry: Entry) -> list[str]:
+    return [w for w in fields.items(entry["synonyms"], "synonyms") if w.lower() not in _NO_WORD]
 
 
 def _relation(item: str) -> tuple[str, str]:

@@ -14,13 +14,20 @@ from numbers import Real
 from pylex._support.tables import column_key
 from pylex.lexicons.folding import fold
 
+# Beside a column for the word or the definition, these are further words for the entry.
+_SHORT_FORMS = "acronym abbreviation acronyms abbreviations abbr abbrev short_form initialism"
+_LONG_FORMS = "expansion expansions long_form full_form full_name full_term stands_for"
+
 NAMES = {
-    "word": "word headword term lemma entry words terms phrase keyword name acronym"
-    " abbreviation palabra término lema wort stichwort begriff mot terme",
+    "word": "word headword term lemma entry words terms phrase keyword name"
+    f" palabra término lema wort stichwort begriff mot terme {_SHORT_FORMS}",
     "id": "id sense_id sense_key key identifier",
     "pos": "pos part_of_speech word_class wortart",
     "definition": "definition gloss meaning description def definitions explanation"
-    " definición significado bedeutung erklärung définition",
+    " definición significado bedeutung erklärung définition"
+    f" {_LONG_FORMS}",
+    "synonyms": "synonyms synonym aliases alias also_known_as aka also_called variants variant"
+    " alternative_terms alternative_names alt_labels alt_label sinónimos synonyme synonymes",
     "examples": "examples example example_sentence example_sentences",
     "homograph": "homograph homograph_number homograph_no homonym hom hom_no",
     "domains": "domains domain subject subjects subject_code subject_codes subject_area"
@@ -29,6 +36,7 @@ NAMES = {
     "relations": "relations cross_references cross_reference cross_refs cross_ref xrefs xref"
     " see_also see related related_terms",
     "concept": "concept concept_id synset synset_id",
+    "ili": "ili",
     "supersense": "supersense lexname",
     "frames": "frames frame grammar grammar_code grammar_codes",
     "stems": "stems",
@@ -47,7 +55,9 @@ _RANKED = {
     for field, names in NAMES.items()
     for rank, name in enumerate(names.split())
 }
+_FORMS = {column_key(name) for name in f"{_SHORT_FORMS} {_LONG_FORMS}".split()}
 _SEPARATORS = {
+    "synonyms": re.compile(r"[|;\r\n]|,(?!\d)| / "),
     "examples": re.compile(r"[|\r\n]"),
     "frames": re.compile(r"[|\r\n]"),
     "domains": re.compile(r"[|;,\r\n]"),
@@ -80,6 +90,8 @@ def positions(names: tuple[str, ...]) -> dict[str, list[int]]:
 
     >>> positions(("Term", "Notes", "Example 1", "Example 2", "Meaning"))
     {'word': [0], 'examples': [2, 3], 'definition': [4]}
+    >>> positions(("Acronym", "Term", "Definition"))
+    {'word': [1], 'definition': [2], 'synonyms': [0]}
     """
     found: dict[str, list[tuple[int, int]]] = {}
     for position, name in enumerate(names):
@@ -96,12 +108,19 @@ def positions(names: tuple[str, ...]) -> dict[str, list[int]]:
                 f"both {first!r} and {second!r} give the {field}. "
                 "Rename one, or give each sense a row of its own"
             )
+    for position, name in enumerate(names):
+        if column_key(name) in _FORMS and not any(position in used for used in places.values()):
+            places.setdefault("synonyms", []).append(position)
     return places
 
 
 def text(value: object, field: str) -> str:
     """Return text or a number as one line of text, which is empty for a missing value."""
-    if not isinstance(value, str):
+    if isinstance(value, str):
+        # Most text is clean already. Of all white space, only the space is printable.
+        if value.isprintable() and "  " not in value and len(value) <= MAX_TEXT:
+            return value.strip()
+    else:
         if value is None or (isinstance(value, float) and math.isnan(value)):
             return ""
         if isinstance(value, bool) or not isinstance(value, Real):
@@ -117,13 +136,22 @@ def text(value: object, field: str) -> str:
 def items(value: object, field: str) -> tuple[str, ...]:
     """Return the items of a list, or of a cell that holds one."""
     if isinstance(value, str):
+        if value[:1] != "[" and not _SEPARATORS[field].search(value):
+            return (item,) if (item := text(value, field)) else ()
         cell, value = value, _SEPARATORS[field].split(value)
         if cell.startswith('["'):
             with suppress(ValueError, RecursionError):
                 value = json.loads(cell)
-    if isinstance(value, Mapping) or not isinstance(value, Iterable):
+    if not isinstance(value, list) and (
+        isinstance(value, Mapping) or not isinstance(value, Iterable)
+    ):
         value = [value]
-    return tuple(filter(None, (text(item, field) for item in value)))
+    if field == "relations":  # As a sense has them, each is a pair.
+        value = [
+            f"{item[0]}:{item[1]}" if isinstance(item, list | tuple) and len(item) == 2 else item
+            for item in value
+        ]
+    return tuple(filter(None, [text(item, field) for item in value]))
 
 
 def cell(values: Iterable[str], field: str) -> str:

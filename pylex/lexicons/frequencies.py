@@ -33,6 +33,8 @@ class Frequencies:
     def read(self, value: object, place: str) -> float | None:
         """Return the number. Raises ValueError with the cause if the value is not one."""
         written = fields.text(value, "frequency")
+        if written.isdecimal() and len(written) < 15:
+            return int(written)
         if written.lower() in _NO_NUMBER:
             return None
         if type(value) is str and (group := _ONE_GROUP.fullmatch(written)):

@@ -7,6 +7,8 @@ from unicodedata import normalize
 
 _BRACKETED = re.compile(r"([^()]+) \(([^()]+)\)")
 _RAISED = re.compile(r"([^()]*[^\W\d¹²³⁴-⁹])([¹²³⁴-⁹])")
+_BETWEEN_TERMS = re.compile(r"(?: ?[,;] | [/|] |(?<=\w\w)[,;](?=[^\W\d]{2}))(?![^()]*\))")
+_LONGEST_TERM = 4
 
 
 class Headword(NamedTuple):
@@ -18,6 +20,20 @@ class Headword(NamedTuple):
     label: str = ""
 
 
+def terms(cell: str) -> list[str]:
+    """Return the terms that a cell lists, or the cell itself if it holds one.
+
+    >>> terms("colour, color"), terms("lift (UK, Ireland) / elevator"), terms("TCP/IP")
+    (['colour', 'color'], ['lift (UK, Ireland)', 'elevator'], ['TCP/IP'])
+    """
+    parts = _BETWEEN_TERMS.split(cell)
+    if len(parts) == 1 or not all(part[:1].isalnum() or part[:1] == "." for part in parts):
+        return [cell]
+    # Between longer parts, a comma is a saying's own.
+    long = any(part.partition(" (")[0].count(" ") >= _LONGEST_TERM for part in parts)
+    return [cell] if long and not re.search("[;/|]", cell) else parts
+
+
 def parse(written: str, known: Callable[[str], bool]) -> Headword:
     """Take a headword apart. `known` says whether a word already has a numbered homograph.
 
@@ -26,6 +42,8 @@ def parse(written: str, known: Callable[[str], bool]) -> Headword:
     >>> parse("heart rate (HR)", bool).synonym, parse("lift (UK)", bool).label
     ('HR', 'UK')
     """
+    if written.isascii() and "(" not in written:
+        return Headword(written)
     head = _without_brackets(written)
     if (raised := _RAISED.fullmatch(head.word)) and (raised[2] == "¹" or known(raised[1])):
         return head._replace(word=raised[1].strip(), homograph=normalize("NFKC", raised[2]))

@@ -11,32 +11,31 @@ from pylex.errors import LexiconError
 from pylex.lexicons import english
 from pylex.lexicons.folding import fold, split
 
-# The languages that have both a Snowball stemmer and a stop list in NLTK's data.
-LANGUAGES = {
-    "ar": "arabic",
-    "eu": "basque",
-    "ca": "catalan",
-    "da": "danish",
-    "nl": "dutch",
-    "en": "english",
-    "fi": "finnish",
-    "fr": "french",
-    "de": "german",
-    "el": "greek",
-    "hu": "hungarian",
-    "id": "indonesian",
-    "it": "italian",
-    "ne": "nepali",
-    "no": "norwegian",
-    "nb": "norwegian",
-    "nn": "norwegian",
-    "pt": "portuguese",
-    "ro": "romanian",
-    "ru": "russian",
-    "es": "spanish",
-    "sv": "swedish",
-    "tr": "turkish",
+# The languages that have a Snowball stemmer and a stop list, each with its codes.
+_CODES = {
+    "arabic": "ar ara arb",
+    "basque": "eu eus baq",
+    "catalan": "ca cat",
+    "danish": "da dan",
+    "dutch": "nl nld dut",
+    "english": "en eng",
+    "finnish": "fi fin",
+    "french": "fr fra fre",
+    "german": "de deu ger",
+    "greek": "el ell gre",
+    "hungarian": "hu hun",
+    "indonesian": "id ind",
+    "italian": "it ita",
+    "nepali": "ne nep npi",
+    "norwegian": "nb no nn nob nor nno",
+    "portuguese": "pt por",
+    "romanian": "ro ron rum",
+    "russian": "ru rus",
+    "spanish": "es spa",
+    "swedish": "sv swe",
+    "turkish": "tr tur",
 }
+LANGUAGES = {code: name for name, codes in _CODES.items() for code in codes.split()}
 OTHER = "other"
 """Any other language: it has no stemmer and no stop list."""
 
@@ -58,6 +57,14 @@ def language_name(language: str) -> str:
             f"or {OTHER!r} to match words as they are written."
         )
     return name
+
+
+def known_language(code: str) -> str:
+    """Return the name of the language that a file states, or OTHER if it has no stemmer."""
+    try:
+        return language_name(code)
+    except LexiconError:
+        return OTHER
 
 
 class Language:

@@ -18,18 +18,20 @@ from pylex.lexicons.builder import MAX_BYTES, LexiconBuilder
 from pylex.lexicons.languages import language as get_language
 from pylex.lexicons.languages import language_name
 from pylex.lexicons.lexicon import Lexicon
+from pylex.lexicons.linking import Linker
+from pylex.lexicons.sense import Sense
 
 Source = StrPath | Mapping[str, Any] | Lexicon
 LexiconSpec = Source | Sequence[Source]
 
 # Raise the first when any dictionary would compile to something else, and the second when only
 # users' files would.
-_VERSION, _READING = f"5-{Stemmer.version()}", 2
+_VERSION, _READING = f"5-{Stemmer.version()}", 3
 _NOTES = "notes.txt"
 
 
 def open_lexicon(spec: LexiconSpec = "wordnet", *, language: str | None = None) -> Lexicon:
-    """Open "wordnet", a file, "wn:NAME", a mapping of words, or a list of layers, lowest first.
+    """Open "wordnet", a file or folder, "wn:NAME", a mapping, or a list of layers, lowest first.
 
     `language` is for dictionaries that do not state theirs; the default is the language of the
     layer below, or English. Raises LexiconError if a dictionary is at fault.
@@ -58,6 +60,25 @@ def open_lexicon(spec: LexiconSpec = "wordnet", *, language: str | None = None) 
     return Lexicon(stores)
 
 
+def bare(lexicon: Lexicon) -> Lexicon:
+    """Return a lexicon's words, classes, definitions and examples alone, as a glossary has them.
+
+    Senses keep their ids, but these link to nothing: nothing learned applies to them.
+    """
+
+    def fill(folder: Path) -> None:
+        senses = (
+            Sense(*sense[:6], concept=sense.id)
+            for lemma in lexicon.lemmas()
+            for _, sense in lexicon.entry(lemma)
+        )
+        store.write(folder, senses, get_language(lexicon.language), linked=False)
+
+    name = f"lexicon-{_digest('bare', lexicon.fingerprint)}"
+    with cache.holding(name):
+        return _lexicon(cache.folder(name, fill), "bare glossary")
+
+
 def _open(source: Source, language: str) -> Lexicon:
     if isinstance(source, Lexicon):
         return source
@@ -70,7 +91,7 @@ def _open(source: Source, language: str) -> Lexicon:
         # A mapping's contents are known only by reading it.
         builder = LexiconBuilder("the mapping", language)
         readers.nested.read_mapping(source, builder)
-        key = repr([tuple(sense) for sense in builder.senses()])
+        key = repr([*map(tuple, builder.senses()), builder.claims])
         return _compiled(builder, "mapping", key, lambda: None)
     if not isinstance(source, str | os.PathLike):
         raise LexiconError(f"A lexicon is a file's name or a mapping of words, not {source!r:.60}.")
@@ -83,9 +104,17 @@ def _open(source: Source, language: str) -> Lexicon:
             found.specifier(),
             lambda: readers.lmf.read_installed(found, builder),
         )
+    path = Path(builder.name).expanduser()
+    origin = ascii(str(path.absolute()))
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
+        contents = readers.archives.from_folder(path, builder.name)
+        key = repr({name: hashlib.sha256(data).digest() for name, data in contents.items()})
+        return _compiled(
+            builder, "lexicon", key, lambda: readers.read_wordnet(contents, builder), origin
+        )
     content = _content(builder.name)
-    key = f"{Path(builder.name).suffix} {hashlib.sha256(content).hexdigest()}"
-    origin = ascii(str(Path(builder.name).expanduser().absolute()))
+    ending = path.suffixes[-2:] if path.suffix.lower() in readers.archives.OPENERS else path.suffix
+    key = f"{ending} {hashlib.sha256(content).hexdigest()}"
     return _compiled(builder, "lexicon", key, lambda: readers.read(content, builder), origin)
 
 
@@ -112,7 +141,11 @@ def _compiled(
                 read()
             except PylexError as error:  # Decoding and tables know nothing of dictionaries.
                 raise LexiconError(str(error)) from error
-            store.write(folder, builder.senses(), get_language(builder.language), linked=False)
+            language = get_language(builder.language)
+            linker = Linker(
+                builder.senses(), language, builder.claims, builder.undefined, open_lexicon
+            )
+            store.write(folder, linker.senses(), language, linked=linker.linked)
         (folder / _NOTES).write_text("\n".join(builder.notes), encoding="utf-8")
         if origin:
             (folder / pruning.ORIGIN).write_text(origin)

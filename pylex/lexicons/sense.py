@@ -10,7 +10,8 @@ if TYPE_CHECKING:
 
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 
-_SENSE_KEY = re.compile(r"[^%]+%[1-5]:\d\d:\d\d:[^:]*:\d*")
+CONCEPT = re.compile(r"\d{8}-[nvar]")
+"""The form of WordNet 3.0's concepts: an offset, and a letter for the part of speech."""
 
 
 class Sense(NamedTuple):
@@ -27,7 +28,7 @@ class Sense(NamedTuple):
     stems: tuple[str, ...] = ()
     """The 1993 form of the definition: the headword and its stems, without repeats."""
     concept: str = ""
-    """What synonyms share: a synset's id, or else the sense's own."""
+    """What synonyms share: WordNet 3.0's id if it links to one, a synset's, or its own."""
     homograph: str | None = None
     supersense: str | None = None
     domains: tuple[str, ...] = ()
@@ -38,17 +39,13 @@ class Sense(NamedTuple):
 
     @property
     def synset(self) -> Synset | None:
-        """Return NLTK's synset, or None if this is not a sense of WordNet 3.0."""
-        if not _SENSE_KEY.fullmatch(self.id):
-            return None
-        from nltk.corpus.reader.wordnet import WordNetError
-
+        """Return NLTK's synset, or None if the concept is not one of WordNet 3.0's."""
         from pylex.data import wordnet
+        from pylex.lexicons.opening import open_lexicon
 
-        try:
-            return wordnet().lemma_from_key(self.id).synset()
-        except WordNetError:
+        if not CONCEPT.fullmatch(self.concept) or not open_lexicon().concept(self.concept):
             return None
+        return wordnet().synset_from_pos_and_offset(self.concept[-1], int(self.concept[:8]))
 
     def __repr__(self) -> str:
         return f"Sense({self.id!r}, {self.definition!r})"

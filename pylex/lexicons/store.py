@@ -123,6 +123,10 @@ class Store:
         """Return the lemmas in the order of their rows."""
         return self._lemmas.keys()
 
+    def concepts(self) -> list[str]:
+        """Return the concepts in the order of their first rows."""
+        return self._concepts.keys()
+
     def entry(self, lemma: str) -> tuple[int, Iterable[Sense]]:
         """Return a lemma's first row and its senses, of which an unknown lemma has none."""
         if (number := self._lemmas.find(lemma)) is None:

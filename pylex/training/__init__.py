@@ -13,8 +13,7 @@ from pylex._support.files import LEXICON
 from pylex._support.model import Model, load_model
 from pylex.corpora import Document, semcor
 from pylex.errors import PylexError
-from pylex.lexicons import Lexicon, open_lexicon
-from pylex.lexicons.writers import export
+from pylex.lexicons import Lexicon, open_lexicon, opening
 from pylex.methods import METHODS
 from pylex.training.collocations import learn_tables
 from pylex.training.examples import Example, examples, from_semcor, warn_of_unused_labels
@@ -24,7 +23,6 @@ from pylex.training.word_vectors import word_vectors
 _COMBINED, _FULL = METHODS["combined"], METHODS["wilks-stevenson-full"]
 _LEAST_LABELS = 20
 _SAMPLE = 15
-_BARE = ("word", "id", "pos", "definition", "examples")
 
 
 def train(documents: Sequence[Document], lexicon: Lexicon, *, afresh: bool = False) -> Model:
@@ -89,7 +87,5 @@ def as_if_unknown(lessons: Sequence[Example], lexicon: Lexicon) -> list[Example]
 
     One set of weights then serves dictionaries with and without counts, subjects and references.
     """
-    with TemporaryDirectory() as folder:
-        export(lexicon, Path(folder, "bare.csv"), columns=_BARE)
-        bare = open_lexicon(Path(folder, "bare.csv"))
+    bare = opening.bare(lexicon)
     return [*(e.under(e.model, bare) for e in lessons), *(e.under(e.model) for e in lessons[::3])]

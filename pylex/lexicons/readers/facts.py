@@ -38,7 +38,7 @@ def read(text: str, builder: LexiconBuilder) -> None:
         if len(spellings) > 1:  # The senses of set-up and set_up may alternate.
             entries.sort(key=lambda entry: entry["line"])
         for entry in entries:
-            builder.add(f"line {entry['line']}", entry)
+            builder.add(f"line {entry['line']}", entry, split=False)
 
 
 def _describe(entries: list[dict[str, Any]], line: int, *arguments: Any) -> None:

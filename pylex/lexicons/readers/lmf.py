@@ -1,19 +1,17 @@
 """Wordnets in the WN-LMF format, through the `wn` library."""
 
-import gzip
-import io
-import lzma
+import codecs
 import re
 import tempfile
-import zlib
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pylex.errors import LexiconError
 from pylex.lexicons import fields
-from pylex.lexicons.builder import MAX_BYTES, Entry, LexiconBuilder
-from pylex.lexicons.languages import OTHER, language_name
+from pylex.lexicons.builder import Entry, LexiconBuilder
+from pylex.lexicons.languages import known_language
 
 # Of two relations that are each other's inverse, only one is kept, as for WordNet 3.0.
 _KINDS = {
@@ -29,14 +27,15 @@ _KINDS = {
 }
 
 
-def read_file(content: bytes, builder: LexiconBuilder) -> None:
-    """Read an XML file, which may be compressed with gzip or xz."""
+def read_files(contents: list[bytes], builder: LexiconBuilder) -> None:
+    """Read XML files that hold the lexicons of one language, and any extensions of them."""
     wn = _wn()
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "wordnet.xml")
-        path.write_bytes(_unpacked(content, builder.name))
+        path, lexicons = Path(folder, "wordnet.xml"), []
         try:
-            lexicons = wn.lmf.load(path, progress_handler=None)["lexicons"]
+            for content in contents:
+                path.write_bytes(content.removeprefix(codecs.BOM_UTF8))
+                lexicons += wn.lmf.load(path, progress_handler=None)["lexicons"]
             _read(lexicons, builder)
         except (wn.Error, AssertionError, LookupError, ValueError) as error:
             cause = error.__cause__ or error
@@ -62,7 +61,7 @@ def read_installed(wordnet: Any, builder: LexiconBuilder) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "wordnet.xml")
         _wn().export([wordnet], path, version="1.1")
-        read_file(path.read_bytes(), builder)
+        read_files([path.read_bytes()], builder)
 
 
 def _wn() -> Any:
@@ -74,33 +73,38 @@ def _wn() -> Any:
     return wn
 
 
-def _unpacked(content: bytes, name: str) -> bytes:
-    opener: Any = {".gz": gzip.open, ".xz": lzma.open}.get(Path(name).suffix.lower())
-    if opener:
-        try:
-            content = opener(io.BytesIO(content)).read(MAX_BYTES + 1)
-        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-            raise LexiconError(f"Cannot unpack {name}: {error}.") from error
-    if len(content) > MAX_BYTES:
-        raise LexiconError(f"{name} unpacks to more than the limit of {MAX_BYTES // 10**6} MB.")
-    return content.removeprefix(b"\xef\xbb\xbf")
-
-
 def _read(lexicons: list[Any], builder: LexiconBuilder) -> None:
-    if any("extends" in lexicon for lexicon in lexicons):
-        raise LexiconError(
-            f"{builder.name} only extends another wordnet, and cannot be read alone."
-        )
-    languages = {lexicon["language"] for lexicon in lexicons}
-    if len(languages) > 1:
-        raise LexiconError(f"{builder.name} mixes {sorted(languages)}. Give each language a file.")
+    ids = {lexicon["id"] for lexicon in lexicons}
     for lexicon in lexicons:
-        try:
-            builder.language = language_name(lexicon["language"])
-        except LexiconError:
-            builder.language = OTHER
-        for entry in _entries(lexicon):
-            builder.add(f"sense {entry['id']!r}", entry)
+        if "extends" in lexicon and (base := lexicon["extends"]["id"]) not in ids:
+            raise LexiconError(
+                f"{builder.name} only extends the wordnet {base!r}, and cannot be read alone. "
+                "Put both files in a folder, and name that."
+            )
+    languages = sorted({lexicon["language"] for lexicon in lexicons})
+    if len({code.partition("-")[0] for code in languages}) > 1:
+        raise LexiconError(f"{builder.name} mixes {languages}. Give each language a file.")
+    builder.language = known_language(languages[0])
+    lexicons.sort(key=lambda lexicon: "extends" in lexicon)
+    whole = {part: _merged(lexicons, part) for part in ("entries", "synsets")}
+    whole["frames"] = [frame for lexicon in lexicons for frame in lexicon.get("frames", [])]
+    for entry, stand_in in _entries(whole):
+        builder.add(f"sense {entry['id']!r}", entry, stand_in=stand_in)
+
+
+def _merged(owners: list[Any], part: str) -> list[Any]:
+    """Return the elements of one kind, each with what extensions add to it."""
+    elements: dict[str, Any] = {}
+    for element in chain.from_iterable(owner.get(part, []) for owner in owners):
+        if not element.get("external"):
+            if elements.setdefault(element["id"], element) is not element:
+                raise ValueError(f"the id {element['id']!r} is used twice")
+            continue
+        base = elements[element["id"]]
+        for key in ("definitions", "relations", "examples", "counts"):
+            base[key] = base.get(key, []) + element.get(key, [])
+        base["senses"] = _merged([base, element], "senses")
+    return list(elements.values())
 
 
 def _rank(lemma: Any) -> tuple[int, bool]:
@@ -109,7 +113,8 @@ def _rank(lemma: Any) -> tuple[int, bool]:
     return order.get(lemma["partOfSpeech"], 4), not lemma["writtenForm"].islower()
 
 
-def _entries(lexicon: Any) -> Iterator[Entry]:
+def _entries(lexicon: Any) -> Iterator[tuple[Entry, str]]:
+    """Yield each sense, and what may stand in for its definition."""
     synsets = {synset["id"]: synset for synset in lexicon.get("synsets", [])}
     frames = {f.get("id"): f["subcategorizationFrame"] for f in lexicon.get("frames", [])}
     senses = [(e["lemma"], s) for e in lexicon.get("entries", []) for s in e.get("senses", [])]
@@ -131,14 +136,15 @@ def _entries(lexicon: Any) -> Iterator[Entry]:
         nearby = [synset["id"], *(concept for kind, concept in relations if kind == "hypernym")]
         examples = synset.get("examples", []) + sense.get("examples", [])
         counts = [count["value"] for count in sense.get("counts", [])]
-        yield {
+        ili, key = synset.get("ili", ""), (sense.get("meta") or {}).get("identifier")
+        entry = {
             "word": lemma["writtenForm"],
             "id": sense["id"],
             "pos": lemma["partOfSpeech"] if lemma["partOfSpeech"] in "nvasr" else None,
-            "definition": definition.strip()
-            or ", ".join(word for concept in nearby for word in members.get(concept, [])),
+            "definition": definition,
             "examples": [re.sub(r'^"(.*)"$', r"\1", example["text"]) for example in examples],
             "concept": synset["id"],
+            "ili": ili if ili[1:].isdecimal() else key,
             "supersense": synset.get("lexfile"),
             "domains": [
                 members[c][0] for kind, c in relations if kind == "domain" and c in members
@@ -147,3 +153,4 @@ def _entries(lexicon: Any) -> Iterator[Entry]:
             "frequency": sum(counts) if counts else None,
             "relations": [f"{kind}:{concept}" for kind, concept in relations],
         }
+        yield entry, ", ".join(word for concept in nearby for word in members.get(concept, []))

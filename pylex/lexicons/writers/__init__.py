@@ -6,7 +6,7 @@ from pathlib import PurePath
 from pylex._support import files
 from pylex._support.progress import progress
 from pylex.errors import PylexError
-from pylex.lexicons import fields
+from pylex.lexicons import fields, headwords
 from pylex.lexicons.lexicon import Lexicon
 from pylex.lexicons.sense import Sense
 from pylex.lexicons.store import stemmed
@@ -91,7 +91,8 @@ def _records(lexicon: Lexicon) -> Iterator[tabular.Record]:
         record = sense._asdict()
         record["word"] = sense.headword
         record["relations"] = tuple(f"{kind}:{concept}" for kind, concept in sense.relations)
-        if sense.concept == sense.id:
+        # A word with a comma in it is read as one only beside a concept.
+        if sense.concept == sense.id and len(headwords.terms(sense.headword)) == 1:
             del record["concept"]
         if sense.stems == stemmed(sense, lexicon.stems):
             del record["stems"]
