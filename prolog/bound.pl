@@ -324,7 +324,8 @@ link_points([Points0-column(Sense, _)|Links], N, Points) :-
 live_rows([], _, []).
 live_rows([row(Sense, Share, Links0)|Rows0], Least, Rows1) :-
     (   live_sense(Sense)
-    ->  (   Least == none -> Need = none ; sense_value(Sense, Value), Need is Least - Value + Share ),
+    ->  sense_value(Sense, Value),
+        (   Least == none -> Need = none ; Need is Least - Value + Share ),
         live_links(Links0, Need, Links),
         (   Links == []
         ->  add_value(Sense, -Share),

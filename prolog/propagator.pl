@@ -254,7 +254,10 @@ read_domains([Watch|Watches], Kind0, Change0, Change) :-
 senses_within([], _, []).
 senses_within([Sense|Senses0], Domain, Senses1) :-
     sense_number(Sense, N),
-    (   fdset_member(N, Domain) -> Senses1 = [Sense|Senses] ; remove_sense(Sense), Senses1 = Senses ),
+    (   fdset_member(N, Domain)
+    ->  Senses1 = [Sense|Senses]
+    ;   remove_sense(Sense), Senses1 = Senses
+    ),
     senses_within(Senses0, Domain, Senses).
 
 write_domains([]).

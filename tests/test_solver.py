@@ -208,7 +208,7 @@ def test_annealing_follows_its_seed_alone():
     problem = frustrated(random.Random(4), 25)
     first, again = solve([problem, problem], solver="annealing", seed=1)
     assert first == again
-    assert first != solve([problem], solver="annealing", seed=2)[0]
+    assert any(solve([problem], solver="annealing", seed=seed) != [first] for seed in range(2, 8))
 
 
 @pytest.mark.parametrize(

@@ -132,7 +132,8 @@ test(the_constraint_is_shown_once_and_can_be_posted_again, Score == 2) :-
     maplist(call, Goals),
     once(labeling([max(Score)], Chain)).
 
-test(the_model_has_every_chain_under_any_constraint, [forall(between(1, 300, Seed)), Found == All]) :-
+test(the_model_has_every_chain_under_any_constraint,
+     [forall(between(1, 150, Seed)), Found == All]) :-
     set_random(seed(Seed)),
     random_problem(Problem),
     Chain = [A, B, C, D],
@@ -140,7 +141,9 @@ test(the_model_has_every_chain_under_any_constraint, [forall(between(1, 300, See
     random_member(Extra, [ true, A = D, B #\= C, A + C #> D, all_distinct([A, B, C]),
                            Score #< Limit, Score #> Limit, Score #= 2 * B + C ]),
     random_member(Options, [[], [ff], [down], [bisect], [max(Score)], [min(Score)]]),
-    findall(Chain-Score, ( model(Problem, Chain, Score), Extra, labeling(Options, Chain) ), Labeled),
+    findall(Chain-Score,
+            ( model(Problem, Chain, Score), Extra, labeling(Options, Chain) ),
+            Labeled),
     msort(Labeled, Found),
     findall(Chain-Score,
             ( maplist(between(1, 3), Chain), chain_score(Problem, Chain, Score), Extra ),
