@@ -5,7 +5,8 @@
             word_senses/2,              % +Word, -Senses
             known_word/1,               % +Word
             stop_word/1,                % ?Word
-            known_domain/1              % +Domain
+            layer_version/1,            % -Layer
+            layer_details/3             % +Layer, -Word, -Details
           ]).
 :- autoload(library(apply), [maplist/2, maplist/3]).
 :- autoload(library(error), [must_be/2]).
@@ -195,16 +196,23 @@ spelling(Word, Name) :-
     ( layer_module(Module), fact(Module, Name, [_|_]) ; inflection(Name, _, _, _) ),
     !.
 
-%!  known_domain(+Domain) is semidet.
+%!  layer_version(-Layer) is nondet.
 %
-%   Some sense belongs to Domain.
+%   Layer stands for a loaded lexicon, and differs once any senses have been
+%   loaded again.
 
-known_domain(Domain) :-
-    described(_, _, _, Packed),
-    fast_term_serialized(about(_, _, _, Details), Packed),
-    memberchk(domains(Domains), Details),
-    memberchk(Domain, Domains),
-    !.
+layer_version(Module-Generation) :-
+    predicate_property(described(_, _, _, _), last_modified_generation(Generation)),
+    layer(Module).
+
+%!  layer_details(+Layer, -Word, -Details) is nondet.
+%
+%   Word has a sense in Layer with these Details, which include its concept.
+
+layer_details(Module-_, Word, Details) :-
+    described(Word, Module, _, Packed),
+    fast_term_serialized(about(Id, _, _, Given), Packed),
+    (   memberchk(concept(_), Given) -> Details = Given ; Details = [concept(Id)|Given] ).
 
 %!  stop_word(?Word) is nondet.
 %

@@ -13,6 +13,7 @@
 :- autoload(library(apply), [foldl/4, maplist/2, maplist/3]).
 :- autoload(library(error), [existence_error/2, must_be/2]).
 :- autoload(library(lists), [append/3, intersection/3, member/2, select/3]).
+:- use_module(constraints).
 :- use_module(lexicon, [word_senses/2]).
 :- use_module(sentence).
 :- use_module(solver).
@@ -52,11 +53,14 @@ disambiguate(Words, Constraints, Chain, Score) :-
 %     - forbid(Word, Sense)
 %     - same(Word)
 %       The occurrences share a sense.
-%     - domain(Name)
-%       A word keeps its senses of that domain or of none, if it has any.
+%     - domain(Names)
+%       A word keeps its senses of these domains, of their branches or of
+%       none, if it has any. Names is a name or a list.
+%     - strict_domain(Names)
+%       The same, but a word that has a sense in the domains must take one.
 %     - one_subject
-%       Any two senses that have domains share one, unless neither word
-%       has a sense without.
+%       Any two senses that have domains share one. Words that have no
+%       sense without, and no domain common to them all, are excused.
 %
 %   @error pylex(conflict(Some)) if the constraints cannot all hold.
 

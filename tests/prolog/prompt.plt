@@ -103,6 +103,19 @@ test(an_unknown_sense_lists_the_valid_ones,
 test(an_unknown_domain, error(existence_error(domain, law))) :-
     disambiguate([bass], [domain(law)], _, _).
 
+test(an_unknown_constraint_lists_the_valid_ones) :-
+    catch(disambiguate([bass], [one_topic], _, _),
+          error(domain_error(constraint, one_topic), context(_, Hint)),
+          true),
+    forall(member(Name, [pin, forbid, same, domain, one_subject]),
+           assertion(sub_atom(Hint, _, _, _, Name))).
+
+test(a_domain_is_known_once_it_is_loaded, Chain == [chord-2]) :-
+    disambiguate([bass], [domain(music)], _, _),
+    load_text("chord([[note], [line]]).
+               sense(chord, 2, line, noun, \"a line\", [domains(['Plane geometry'])])."),
+    disambiguate([chord], [strict_domain(plane_geometry)], Chain, _).
+
 test(a_malformed_file, error(pylex(bad_fact(_, 2, _)))) :-
     load_text("ice([[cold]]).\nice-cream([[cold]]).").
 
