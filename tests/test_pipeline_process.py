@@ -87,6 +87,18 @@ def test_a_killed_run_leaves_the_old_output_and_nothing_else(command, stop):
     assert (Path("out").read_text(), set(Path().iterdir())) == ("earlier", before)
 
 
+def test_workers_end_with_a_killed_parent(command):
+    with start([*command, *["-i", "long.txt"] * 20, "--jobs", "2"]) as process:
+        process.stdout.readline()
+        process.kill()
+        try:
+            process.communicate(timeout=30)  # The pipes stay open while any worker lives.
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+    assert process.returncode == -signal.SIGKILL
+
+
 def test_a_disk_that_fills_leaves_the_old_output(command):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))

@@ -1,11 +1,13 @@
 """Spread work over processes, or over whatever backend joblib has been given."""
 
 import gc
+import os
 import signal
+import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import TypeVar
 
@@ -19,6 +21,7 @@ R = TypeVar("R")
 _SMALLEST_ROUND = 8
 _LARGEST_ROUND = 256
 _ROUND_SECONDS = 15.0
+_WATCH_SECONDS = 0.5
 
 
 def spread(function: Callable[[T], R], items: Iterable[T], jobs: int = 1) -> Iterator[R]:
@@ -64,6 +67,22 @@ def collect_seldom() -> None:
     gc.callbacks.append(keep_survivors)
 
 
+def _start_worker(owner: int) -> None:
+    collect_seldom()
+    threading.Thread(target=_exit_with, args=(owner,), daemon=True).start()
+
+
+def _exit_with(owner: int) -> None:
+    """End this worker once the process that it serves has ended, even by SIGKILL."""
+    # An orphan gets a new parent. Signal 0 finds an owner that died before the worker started.
+    parent = os.getppid()
+    with suppress(ProcessLookupError):
+        while os.getppid() == parent:
+            os.kill(owner, 0)
+            time.sleep(_WATCH_SECONDS)
+    os._exit(1)
+
+
 def _in_rounds(function: Callable[[T], R], items: Iterator[T], jobs: int) -> Iterator[R]:
     from joblib import effective_n_jobs
 
@@ -81,7 +100,13 @@ def _round(function: Callable[[T], R], items: list[T], jobs: int) -> Iterator[R]
     from joblib import Parallel, delayed
 
     results = None
-    with Parallel(jobs, return_as="generator", batch_size=1, initializer=collect_seldom) as pool:
+    with Parallel(
+        jobs,
+        return_as="generator",
+        batch_size=1,
+        initializer=_start_worker,
+        initargs=(os.getpid(),),
+    ) as pool:
         try:
             with _ctrl_c_deferred():
                 results = pool(map(delayed(function), items))
