@@ -141,6 +141,23 @@ def test_the_index_is_next_if_nltk_has_no_sound_copy(world, files):
     assert not world.requests
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        b"",
+        b"<html><body>Sign in to this network<br></body></html>",
+        b"<html><body>Sign in to this network</body></html>",
+        b"\xff\xfe\x00",
+        b"<nltk_data><packages><package/></packages></nltk_data>",
+        b'<nltk_data><packages><package id="wordnet" url="x" size="big"/></packages></nltk_data>',
+    ],
+)
+def test_a_malformed_index_gives_way_to_conda(world, reply):
+    world.index["index.xml"] = reply
+    publish_on_channel(world)
+    assert wordnet_text() == WORDNET
+
+
 def test_one_conda_download_serves_every_need(world):
     publish_on_channel(world)
     assert wordnet_text() == WORDNET

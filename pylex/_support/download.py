@@ -10,8 +10,10 @@ import zipfile
 from collections.abc import Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any, Final
+from xml.etree.ElementTree import ParseError
 
 from tqdm import tqdm
 
@@ -31,11 +33,15 @@ def from_nltk_index(package: str, target: Path) -> None:
     from nltk.downloader import Downloader, ErrorMessage, ProgressMessage
 
     with tqdm(desc=f"Downloading {package}", total=100, unit="%", delay=0.5, **_BAR) as bar:
-        for message in Downloader().incr_download(package, str(target), extract=False):
-            if isinstance(message, ErrorMessage):
-                raise DownloadError(message.message)
-            if isinstance(message, ProgressMessage):
-                bar.update(int(message.progress) - bar.n)
+        try:
+            for message in Downloader().incr_download(package, str(target), extract=False):
+                if isinstance(message, ErrorMessage):
+                    raise DownloadError(message.message)
+                if isinstance(message, ProgressMessage):
+                    bar.update(int(message.progress) - bar.n)
+        # NLTK reports a failed connection, but not a reply that is cut short or is no index.
+        except (HTTPException, ParseError, LookupError, TypeError, ValueError) as error:
+            raise DownloadError(f"its reply is malformed: {error}") from error
 
 
 def from_conda_forge(places: Sequence[str], target: Path) -> None:
