@@ -25,6 +25,11 @@ T = TypeVar("T")
 _LOADING = threading.Lock()
 _MOST_THREADS = 8
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
+# The shipped weights fit these files exactly, and a model's main branch may change.
+_REVISIONS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
 _FAMILIES = ("bert", "roberta", "xlm-roberta")
 
 
@@ -115,7 +120,7 @@ def _converted(name: str) -> Path:
         raise PylexError(f"The encoder's folder {name} lacks {' and '.join(missing)}.")
     stats = [Path(name, file).stat() for file in _FILES if local]
     origin = [
-        os.path.realpath(name) if local else name,
+        os.path.realpath(name) if local else [name, _REVISIONS.get(name)],
         [(s.st_size, s.st_mtime_ns) for s in stats],
     ]
 
@@ -130,7 +135,7 @@ def _download(name: str, file: str) -> Path:
     from huggingface_hub import hf_hub_download
 
     try:
-        return Path(hf_hub_download(name, file))
+        return Path(hf_hub_download(name, file, revision=_REVISIONS.get(name)))
     except Exception as error:  # The hub's client lets its HTTP library's errors through.
         raise PylexError(
             f"{name} is not a folder, and its {file} cannot be downloaded from Hugging Face "
