@@ -9,6 +9,8 @@ _ACCENTS = re.compile(r"(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+")
 _SECOND_DOT = re.compile(r"(?<=i)\u0307")
 # Soft hyphens and marks of no width are dropped, and a curly apostrophe is a straight one.
 _TYPOGRAPHY = str.maketrans("\u2019", "'", "\u00ad\u200b\ufeff")
+# Arabic dictionaries write the short vowels, and texts do not.
+_TYPOGRAPHY |= dict.fromkeys([0x640, *range(0x64B, 0x653), 0x670])
 _GAPS = re.compile(r"[\s_\-\u2010-\u2013]+")
 _LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0b80-\u0bff])"
 # A lone letter is the remains of "'s" or "e.g.", unless a symbol makes it a name such as C++.

@@ -11,6 +11,7 @@ from typing import Any
 
 from pylex._support import cache
 from pylex.lexicons import english
+from pylex.lexicons.folding import fold
 from pylex.lexicons.languages import language
 from pylex.lexicons.sense import Sense
 from pylex.lexicons.store import Store
@@ -113,13 +114,48 @@ class Lexicon:
         """
         if self.language == "english":
             return tuple(dict.fromkeys([(form, None), *english.bases(form)]))
+        lemma = self._language.lemma(form)
+        first, gap, rest = form.partition("_")
+        if gap and (head := self._language.lemma(first)):  # mis en place
+            found = [form, f"{head}_{rest}", *self._nearest(form, self._same_stem(form))]
+        elif lemma is None:
+            shorter = [*filter(self._classes, self._language.without_endings(form))]
+            found = [form, *(shorter or self._nearest(form, self._same_stem(form)))]
+        else:
+            return self._lemmatised(form, lemma)
+        return tuple((base, None) for base in dict.fromkeys(found))
+
+    def _lemmatised(self, form: str, lemma: str) -> tuple[Root, ...]:
+        """Return a form, its lemma, and what else it could be: the lemmatiser gives one answer."""
+        others = [other for other in self._same_stem(form) if other not in (form, lemma)]
+        found = [form, lemma]
+        if lemma != form:  # Spanish "ayudas" is a verb's form, and also the plural of "ayuda".
+            found += [other for other in others if other in form][-1:]
+        if not any(map(self._classes, found)):
+            # The accents may be left out, or the lemmatiser may cite the word in another form.
+            same = (lemma, None) if self._language.key(lemma) == self._language.key(form) else ()
+            found += [o for o in others if fold(o) == fold(form) or self._language.lemma(o) in same]
+        # French "porte" is a noun, and also a form of "porter".
+        verbs = self._nearest(form, [o for o in others if "verb" in self._classes(o)])
+        bases: list[Root] = [(base, None) for base in dict.fromkeys(found)]
+        return (*bases, *((verb, "verb") for verb in verbs if verb not in found))
+
+    def _classes(self, lemma: str) -> list[str | None]:
+        return [pos for store in self.stores for pos in store.classes(lemma)]
+
+    def _same_stem(self, form: str) -> list[str]:
+        """Return the lemmas that have a form's stem, the shortest first."""
         key = self._language.key(form)
-        lemmas = sorted((lemma for store in self.stores for lemma in store.keyed(key)), key=len)
-        # Of words that share a stem (casa, caso; Bär, Bar), keep those that start most like it.
+        lemmas = (lemma for store in self.stores for lemma in store.keyed(key))
+        # Snowball drops an elided word, but "l'eau" is two words.
+        return sorted((lemma for lemma in lemmas if ("'" in lemma) == ("'" in form)), key=len)
+
+    @staticmethod
+    def _nearest(form: str, lemmas: list[str]) -> list[str]:
+        """Return the lemmas that start most like a form: of casa and caso, casa for casas."""
         shared = {lemma: sum(takewhile(bool, map(eq, form, lemma))) for lemma in lemmas}
         most = max(shared.values(), default=0)
-        nearest = (lemma for lemma, length in shared.items() if length == most)
-        return tuple((lemma, None) for lemma in dict.fromkeys([form, *nearest]))
+        return [lemma for lemma, length in shared.items() if length == most]
 
     def _roots(self, form: str) -> tuple[Root, ...]:
         """Return each lemma and part of speech that a form could be, itself or inflected."""

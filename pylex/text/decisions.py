@@ -59,17 +59,6 @@ def weigh(
     return [_CLASSES[tag] for tag in tags.tolist()], words + multiwords
 
 
-def accept(
-    sentences: Sequence[Sequence[Form]], spans: Sequence[Span]
-) -> tuple[list[str], list[Verdict]]:
-    """Do as `weigh` does for a language without a tagger, in which every multiword is meant."""
-    verdicts: list[Verdict] = [
-        (span, span.form.lemma, None, span.form.readings, True, 10.0 * (span.last - span.first))
-        for span in spans
-    ]
-    return ["other"] * sum(map(len, sentences)), verdicts
-
-
 def _lexical(form: Form, previous: Form, odds: float, neighbours: Sequence[int]) -> bool:
     """Say whether a word that need not be a content word is one here."""
     before, after, second = map(TAGS.__getitem__, neighbours)

@@ -11,6 +11,7 @@ from pylex.text.given import corrected, joined, placed, with_lemmas
 from pylex.text.grammar import idle_words
 from pylex.text.multiwords import Multiwords, Span
 from pylex.text.names import Read, mark_names, recased
+from pylex.text.other_languages import WordClasses
 from pylex.text.sentences import pieces, sentences
 from pylex.text.tokenizer import Words
 from pylex.text.tokens import Given, Multiword, Segment, Token, make
@@ -33,6 +34,7 @@ class Reader:
         self._forms = Forms(lexicon)
         self._words = Words(self._forms)
         self._multiwords = Multiwords(self._forms)
+        self._weigh = decisions.weigh if self._forms.english else WordClasses(lexicon)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Reader, (self.lexicon,)
@@ -93,8 +95,7 @@ class Reader:
         forms = [*chain(*sentences)]
         idle = idle_words(forms) if english else set()
         spans = [span for span in spans if not _is_idle(span, idle)]
-        weigh = decisions.weigh if english else decisions.accept
-        classes, verdicts = weigh(sentences, spans)
+        classes, verdicts = self._weigh(sentences, spans)
         tokens = _tokens(words, forms, classes)
         multiwords = []
         for (first, last, form, parted), lemma, pos, readings, content, odds in verdicts:
