@@ -6,6 +6,7 @@ import json
 import re
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -305,6 +306,17 @@ def test_many_mappings_fill_neither_the_cache_nor_the_table_of_descriptors():
     gc.collect()
     open_lexicon({"bank": "one more"})
     assert len(list(cache.root().glob("mapping-*.table"))) <= 2 * pruning.KEPT["mapping"]
+
+
+def test_tagging_does_not_keep_every_lexicon_open():
+    def tag(number):
+        lexicon = open_lexicon({"bank": [f"land by river {number}", "money"], "river": "water"})
+        assert Tagger(lexicon=lexicon).tag("The bank of the river.").words
+        return weakref.ref(lexicon)
+
+    first, *_ = map(tag, range(20))
+    gc.collect()
+    assert first() is None
 
 
 def test_terms_are_found_in_inflected_text():

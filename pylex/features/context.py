@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from pylex.features.derived import Hashes, hashed, hashes
 from pylex.features.findings import Cues
 from pylex.features.graph import terms
+from pylex.lexicons.memo import per_lexicon
 from pylex.text.tokens import WORD_CLASSES
 
 if TYPE_CHECKING:
@@ -85,6 +85,6 @@ def plausible(belief: Belief) -> Bools:
     return np.asarray(belief.chances >= np.minimum(_PLAUSIBLE, best))
 
 
-@lru_cache(maxsize=1 << 14)
+@per_lexicon(1 << 14)
 def _terms(lexicon: Lexicon, lemma: str) -> tuple[int, ...]:
     return tuple(map(hashed, terms(lexicon, lemma)))

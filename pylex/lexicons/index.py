@@ -17,7 +17,7 @@ def index_arrays(name: str, keys: Collection[str], owners: ArrayLike | None = No
     encoded = [key.encode() for key in keys]
     buckets = np.fromiter(map(crc32, encoded), np.int64, len(keys)) % (len(keys) + 1)
     lengths = np.fromiter(map(len, encoded), np.int64, len(keys)) + 1
-    arrays = {
+    arrays: Arrays = {
         "text": np.frombuffer(b"\n".join(encoded), np.uint8),
         "offsets": np.append(0, lengths.cumsum()).astype(np.uint32),
         **_grouped("bucket", buckets, len(keys) + 1),

@@ -70,7 +70,7 @@ def write(folder: Path, senses: Iterable[Sense], language: Language, *, linked: 
     keys: dict[str, int] = {}
     keyed = () if language.name == "english" else map(language.key, first_rows)
     key_numbers = [keys.setdefault(key, len(keys)) for key in keyed]
-    arrays = {
+    arrays: cache.Arrays = {
         "offsets": np.cumsum(sizes, dtype=np.int64),
         "rows": np.array([*first_rows.values(), len(concept_numbers)], np.uint32),
         "classes": np.array(classes, np.uint8),

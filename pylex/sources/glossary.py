@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +14,7 @@ from pylex.features.context import Context, groups
 from pylex.features.findings import Cues, Finding, Points
 from pylex.features.graph import rarity, terms
 from pylex.features.passage import Belief, Passage
+from pylex.lexicons.memo import per_lexicon
 from pylex.sources import Source
 
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ def _relatedness(passage: Passage) -> Floats:
     return np.asarray((around * passage.shared(vectors.sense_vectors)).sum(1) / vectors.LENGTH)
 
 
-@lru_cache(maxsize=1 << 14)
+@per_lexicon(1 << 14)
 def _entry(lexicon: Lexicon, sense: Sense) -> _Entry:
     """Return the terms of a sense's headword, those of the rest of its entry, and its subjects."""
     own = frozenset(terms(lexicon, sense.lemma))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from pylex._support.model import POINTS
 from pylex.features.findings import Cues, Finding, Overlap, Points
 from pylex.features.passage import UNMARKED, Passage
 from pylex.lexicons import Lexicon
+from pylex.lexicons.memo import per_lexicon
 from pylex.sources import Source
 
 # Divisible by every length up to 16, so that most definitions' shares are exact.
@@ -106,6 +106,6 @@ def _definitions(passage: Passage) -> list[tuple[str, ...]]:
     return [_stems(passage.lexicon, sense.definition) for sense in passage.senses]
 
 
-@lru_cache(maxsize=1 << 16)
+@per_lexicon(1 << 16)
 def _stems(lexicon: Lexicon, definition: str) -> tuple[str, ...]:
     return lexicon.stems(definition)

@@ -132,7 +132,8 @@ class WordClasses:
                     verdicts.append(
                         _verdict(Span(len(classes), len(classes), form, False), word, chances)
                     )
-                classes.append(_CLASS_NAMES[chances.argmax()] if self._lists.order else "other")
+                # Without a class in the lexicon, the context alone is too little to go by.
+                classes.append(_CLASS_NAMES[chances.argmax()] if word.closed else "other")
                 closed.append(word.closed)
                 contexts.append(chances)
         for span in spans:

@@ -32,9 +32,9 @@ _WANTED = re.compile(r"[^.].*\.(?:xml|tab)|data\.(?:noun|verb|adj|adv)|index\.se
 def decompressed(content: bytes, ending: str, name: str) -> bytes:
     """Return what a file with one of the endings in OPENERS holds."""
     with _unpacking(name):
-        content = OPENERS[ending](io.BytesIO(content)).read(MAX_BYTES + 1)
-    _check(len(content), name)
-    return content
+        unpacked: bytes = OPENERS[ending](io.BytesIO(content)).read(MAX_BYTES + 1)
+    _check(len(unpacked), name)
+    return unpacked
 
 
 def from_tar(content: bytes, name: str) -> Files:
