@@ -17,7 +17,6 @@ from pylex.features.findings import Finding, Points
 from pylex.features.passage import VERB, Passage
 from pylex.features.syntax import letters, spots
 from pylex.lexicons import Lexicon, Sense
-from pylex.lexicons.memo import per_lexicon
 from pylex.sources import Source
 
 if TYPE_CHECKING:
@@ -100,7 +99,7 @@ def _neighbours(lexicon: Lexicon, sense: Sense, lemmas: set[str]) -> dict[str, l
     return found
 
 
-@per_lexicon(1 << 16)
+@lru_cache(maxsize=1 << 16)
 def _lemmas(lexicon: Lexicon, word: str) -> tuple[str, ...]:
     return tuple(lemma for lemma, _ in lexicon.roots(lexicon.fold(word)))
 

@@ -11,7 +11,7 @@ from pylex._support.files import LEXICON
 from pylex._support.model import Model, load_model
 from pylex.corpora import Document, semcor
 from pylex.errors import PylexError
-from pylex.lexicons import Lexicon, open_lexicon as open_lexicon, opening
+from pylex.lexicons import Lexicon, opening
 from pylex.methods import METHODS
 from pylex.training.collocations import learn_tables
 from pylex.training.examples import Example, examples, from_semcor, warn_of_unused_labels
