@@ -11,7 +11,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pylex.concordances import concordance
     from pylex.errors import ConstraintError, LexiconError, PylexError
+    from pylex.formats.documents import Document, read_documents
     from pylex.integrations.nltk import lesk
     from pylex.lattice.results import Transcript
     from pylex.lexicons import open_lexicon
@@ -27,6 +29,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "ConstraintError",
+    "Document",
     "Domain",
     "Forbid",
     "LexiconError",
@@ -42,15 +45,19 @@ __all__ = [
     "Tagger",
     "Transcript",
     "Word",
+    "concordance",
     "disambiguate",
     "export",
     "lesk",
     "open_lexicon",
+    "read_documents",
 ]
 
 # Names load on first use, so that importing pylex starts nothing.
 _HOMES = {
     "solving.constraints": ("Domain", "Forbid", "OneSubject", "Pin", "Same"),
+    "concordances": ("concordance",),
+    "formats.documents": ("Document", "read_documents"),
     "errors": ("ConstraintError", "LexiconError", "PylexError"),
     "integrations.nltk": ("lesk",),
     "lattice.results": ("Transcript",),

@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import select
 import signal
 import subprocess
 import sys
@@ -115,3 +116,24 @@ def test_the_shell_cannot_make_an_input_the_output(command):
         appended = subprocess.call([*command, "-i", "long.txt"], stdout=sink)
     assert (read.returncode, appended) == (1, 1)
     assert Path("long.txt").read_text("utf-8") == LONG
+
+
+@pytest.mark.parametrize(
+    ("options", "opening", "line"),
+    [
+        ([], "", "A café by the bank\n"),
+        (["--jobs", "2", "--input-format", "lines"], "", "A café by the bank\n\n"),
+        (["--same", "bank"], "", '{"text": "A café by the bank"}\nnot JSON\n'),
+        (["--column", "text"], "id,text\n", "1,A café by the bank\r\n"),
+        (["--input-format", "tokens"], "", "A café by the bank\n"),
+        ([], "", "1\tcafé\t_\t_\t_\t_\t_\t_\t_\t_\n2\tbank\t_\t_\t_\t_\t_\t_\t_\t_\n\n"),
+    ],
+)
+def test_a_line_on_an_open_pipe_is_answered_at_once(command, options, opening, line):
+    with start([*command, *options], stdin=subprocess.PIPE, bufsize=0) as process:
+        for text in (opening + line, line, line):
+            process.stdin.write(text.encode())
+            assert select.select([process.stdout], [], [], 60)[0]
+            words = json.loads(process.stdout.readline())["words"]
+            assert [word["text"] for word in words] == ["café", "bank"]
+        assert process.communicate(timeout=60)[0] == b""

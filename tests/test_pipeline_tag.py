@@ -4,9 +4,12 @@ import csv
 import gzip
 import io
 import json
+import pickle
 import random
 import re
 import sys
+from dataclasses import replace
+from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -16,6 +19,9 @@ import pylex
 from pylex._support import cells
 from pylex.cli import main
 from pylex.formats import inputs, readers
+from pylex.formats.pieces import Piece
+from pylex.formats.writers import Writer
+from pylex.results import Unmatched
 from pylex.text import passages
 
 GLOSSARY = """word,pos,definition
@@ -125,7 +131,7 @@ def test_a_streamed_file_is_tagged_as_the_whole_text_is(records, monkeypatch):
 def test_passages_do_not_depend_on_the_chunks(size):
     text = long_text(1500) + "x" * 70_000 + long_text(500)
     chunks = [text[start : start + size] for start in range(0, len(text), size)]
-    pieces = list(readers.read(chunks, "a", "text", None))
+    pieces = list(readers.Reading("text").text(chunks, "a"))
     assert [(piece.offset, piece.content) for piece in pieces] == list(passages(text))
     assert [piece.opens for piece in pieces] == [True] + [False] * (len(pieces) - 1)
 
@@ -134,7 +140,7 @@ def test_passages_do_not_depend_on_the_chunks(size):
 def test_lines_do_not_depend_on_the_chunks(size):
     lines = ["a\u2028b\r\n", "\n", "c\r", "d\n", "e"]
     text = "".join(lines)
-    assert list(inputs.lines([text[i : i + size] for i in range(0, len(text), size)], "")) == lines
+    assert list(inputs.Lines([text[i : i + size] for i in range(0, len(text), size)], "")) == lines
 
 
 @pytest.mark.parametrize(
@@ -147,7 +153,7 @@ def test_an_endless_input_streams(kind, line):
             yield (line.format("A loan .") + "\n") * 1000
         pytest.fail("The reader wanted the whole input.")
 
-    assert next(readers.read(chunks(), "endless", kind, None)).content
+    assert next(readers.Reading(kind).text(chunks(), "endless")).content
 
 
 def test_a_folder_is_read_in_order_without_hidden_files(records):
@@ -312,7 +318,7 @@ class Page(HTMLParser):
 def test_the_page_keeps_text_as_text_and_needs_nothing_else(tag):
     markup = """"'><img src=x onerror=alert(1)><script>"""
     save("terms.csv", GLOSSARY + f"vault,noun,money {markup}\n")
-    row = json.dumps({"text": f"The bank vault {markup}", markup: markup})
+    row = json.dumps({"text": f"The bank vault {markup.replace('<', '&lt;')}", markup: markup})
     assert tag("-i", save("a.jsonl", row), "-o", "a.html", "--chains", "2")[0] == 0
     notebook = pylex.Tagger("chip", lexicon="terms.csv").tag(f"The bank vault {markup}")
     for page in Page(Path("a.html").read_text("utf-8")), Page(notebook._repr_html_()):
@@ -330,9 +336,8 @@ def test_the_page_keeps_text_as_text_and_needs_nothing_else(tag):
         ("damaged.gz", b"\x1f\x8b" + b"x" * 99, "damaged"),
         ("bomb.gz", gzip.compress(b"a " * 2**20) * 40, "limit"),
         ("wide.jsonl", b"a" * (2**24 + 1), "limit"),
-        ("array.json", "[1]", "line 1"),
-        ("indented.json", '{\n  "text": "a"\n}', "indented"),
-        ("array", '[{"text": "a"}]', "JSON array"),
+        ("array.json", "[1]", "item 1"),
+        ("indented.json", '{\n  "text": "a",\n}', "line 3"),
         ("deep.jsonl", '{"text": "a", "x": ' + "[" * 200 + "]" * 200 + "}", "limit"),
         ("other.jsonl", '{"body": "a"}', "--column"),
         ("number.jsonl", '{"text": 1}', "not text"),
@@ -362,7 +367,7 @@ def test_a_document_that_cannot_be_tagged_does_not_stop_the_next(tag):
 
 def test_split_input_without_sentence_ends_still_comes_in_passages():
     for kind, text in ("tokens", "a " * 90_000), ("conllu", ("1\ta" + "\t_" * 8 + "\n") * 90_000):
-        sizes = [sum(map(len, piece.content)) for piece in readers.read([text], "", kind, None)]
+        sizes = [sum(map(len, piece.content)) for piece in readers.Reading(kind).text([text], "")]
         assert (sum(sizes), max(sizes) < 45_000) == (90_000, True)
 
 
@@ -412,3 +417,42 @@ def test_choosing_follows_the_outputs_name_as_tagging_does(tmp_path, monkeypatch
     assert json.loads(Path("out.json").read_bytes())["text"] == "A bank"
     assert main([*command, "out.csv"]) == 1
     assert "There is no .csv output" in capsys.readouterr().err
+
+
+def test_output_has_synonyms_and_concepts_and_csv_may_have_the_sentence(tag, records):
+    save("terms.csv", 'word,synonyms,definition\nbank,shore;strand,"land, ""wet"""\n')
+    [word] = words(records("A bank."))
+    assert (word["synonyms"], bool(word["concept"])) == (["shore", "strand"], True)
+    [row] = csv.DictReader(io.StringIO(tag("@ A bank,\nso.", "-f", "csv", "--with-sentence")[1]))
+    assert (row["synonyms"], row["concept"]) == ("shore; strand", word["concept"])
+    assert (row["definition"], row["sentence"]) == ('land, "wet"', "'@ A bank,\nso.")
+    result = pickle.loads(pickle.dumps(pylex.Tagger("chip", lexicon="terms.csv").tag("A bank.")))
+    assert result.records() == [word | {"sentence": "A bank.", "sentence_start": 0}]
+
+
+@pytest.mark.parametrize("format", ["jsonl", "table", "html", "reading"])
+def test_unmatched_words_and_the_parts_of_a_multiword_are_shown(tag, format):
+    [sentence] = pylex.Tagger("chip", lexicon="terms.csv").tag("Bank my feed up").sentences
+    gapped = replace(sentence.words[0], _parts=((0, 4), (13, 15)))
+    feed = Unmatched("feed", 8, 12, "feed", "no sense fits", "a list of <posts>", 0.75)
+    sentence = replace(sentence, words=(gapped,), unmatched=(feed,))
+    writer = Writer(format.replace("reading", "html"), "", explain=format == "html")
+    out = writer.write(Piece("a", sentence.text), [], [sentence])
+    if format == "jsonl":
+        record = json.loads(out)
+        assert (record["unmatched"], record["words"][0]["parts"]) == (
+            [feed._asdict()],
+            [[0, 4], [13, 15]],
+        )
+    else:
+        shown = out if format == "table" else unescape(out)
+        assert all(part in shown for part in ("Bank … up", "no sense fits", "75%", feed.definition))
+        assert format == "table" or ("<posts>" not in out and ">up</" in out)
+
+
+def test_a_document_is_a_page_of_paragraphs_unless_it_is_explained(tag):
+    save("a.txt", "The bank made\na loan.  A river.\r\n\r\n" * 30)
+    reading, full = (tag("-i", "a.txt", "-f", "html", *more)[1] for more in ([], ["--explain"]))
+    assert (reading.count('<p class="prose"'), reading.count("<section>")) == (30, 0)
+    assert reading.count('title="a firm that lends money\nbank.2"') == 30
+    assert (full.count('<p class="prose"'), full.count("<section>")) == (0, 60)

@@ -5,12 +5,12 @@ import errno
 import gzip
 import io
 import os
+import re
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, pairwise
 from pathlib import Path
 from typing import TextIO
 
@@ -26,8 +26,20 @@ LEXICON = _ROOT / "lexicon"
 
 STDOUT = (None, "-", "/dev/stdout")
 MAX_BYTES = 1 << 30
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16")
 # With more code pages to choose from, short Windows-1252 texts are misread.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
+_ANY_LANGUAGE = ("cp1252", "cp1251", "cp932", "gb18030")
+_CODE_PAGES = {
+    "arabic": ("cp1256",),
+    "greek": ("cp1253",),
+    "hungarian": ("cp1250",),
+    "romanian": ("cp1250",),
+    "russian": ("cp1251",),
+    "turkish": ("cp1254",),
+    "other": _ANY_LANGUAGE,
+}
+_WESTERN = ("cp1252",)
+_TELLING_LINE = re.compile(rb"[\x80-\xff][^\n]*\n?")
 
 
 def suffix(name: str) -> str:
@@ -39,43 +51,68 @@ def suffix(name: str) -> str:
     return Path(name.lower().removesuffix(".gz")).suffix
 
 
-def decode(data: bytes, name: StrPath) -> str:
+def decode(
+    data: bytes, name: StrPath, *, encoding: str | None = None, language: str = "other"
+) -> str:
     """Return the text that a file's bytes hold, line ends untouched.
 
-    Raises PylexError, naming the input, if they are not text.
+    Without an encoding, they are Unicode or in Windows' code page for the language. Raises
+    PylexError, naming the input, if they are not text.
 
-    >>> decode("café".encode("cp1252"), "menu.txt")
+    >>> decode("café".encode("cp1252"), "menu.txt", language="english")
     'café'
     """
-    return "".join(decode_blocks([data], name))
+    return "".join(decode_blocks([data], name, encoding=encoding, language=language))
 
 
-def decode_blocks(blocks: Iterable[bytes], name: StrPath) -> Iterator[str]:
+def decode_blocks(
+    blocks: Iterable[bytes], name: StrPath, *, encoding: str | None = None, language: str = "other"
+) -> Iterator[str]:
     """Yield the text of a stream, as `decode` would. A block may end inside a character."""
-    decoder, line = None, 1
-    for block, following in pairwise(chain(filter(None, blocks), [b""])):
-        # ASCII reads the same in UTF-8 and the code pages, so it leaves the choice open.
-        if decoder is None and not block.isascii():
-            decoder = codecs.getincrementaldecoder(_encoding(block + following))()
-        try:
-            text = decoder.decode(block, not following) if decoder else block.decode()
-        except UnicodeDecodeError as error:
+    decoder = codecs.getincrementaldecoder(known_encoding(encoding))() if encoding else None
+    blocks, line = filter(None, blocks), 1
+    try:
+        for block in blocks:
+            # ASCII reads the same in UTF-8 and the code pages, so it leaves the choice open.
+            if decoder is None and not block.isascii():
+                block += b"" if block.endswith(b"\n") else next(blocks, b"")
+                decoder = codecs.getincrementaldecoder(_encoding(block, language))()
+            text = decoder.decode(block) if decoder else block.decode()
+            if "\0" in text:
+                raise PylexError(
+                    f"{name} is binary, or UTF-16 without a byte order mark. Save it as UTF-8 text."
+                )
+            line += text.count("\n")
+            yield text
+        if decoder:
+            decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
-            raise PylexError(
-                f"{name} is not text, or is damaged, at line {line}. Save it as UTF-8."
-            ) from error
-        if "\0" in text:
-            raise PylexError(
-                f"{name} is binary, or UTF-16 without a byte order mark. Save it as UTF-8 text."
-            )
-        line += text.count("\n")
-        yield text
+        raise PylexError(
+            f"{name} is not text, or is damaged, at line {line}. Save it as UTF-8."
+        ) from error
 
 
-def _encoding(sample: bytes) -> str:
+def known_encoding(encoding: str) -> str:
+    """Return the codec that reads an encoding. Raises PylexError if there is none."""
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise PylexError(
+            f"There is no encoding {encoding!r}. Name one such as utf-8, cp1252 or mac-roman."
+        ) from error
+    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+
+
+def _encoding(sample: bytes, language: str) -> str:
     import chardet
 
-    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)
+    pages = _CODE_PAGES.get(language, _WESTERN)
+    # One line tells UTF-8 from one code page, and no stray byte after it can sway the choice.
+    if len(pages) == 1 and (line := _TELLING_LINE.search(sample)):
+        sample = sample[: line.end()]
+    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_UNICODE + pages)
     return found["encoding"] or "ascii"  # Binary data, which the decoder then refuses.
 
 

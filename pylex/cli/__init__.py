@@ -19,6 +19,7 @@ from pylex.errors import PylexError
 
 COMMANDS = {
     "tag": "give each content word of a text its sense",
+    "concordance": "list every use of a word, grouped by sense",
     "senses": "list a word's senses and their ids",
     "missing": "list the words of a text that a dictionary lacks",
     "choose": "choose among candidate words by their senses",
@@ -31,6 +32,7 @@ COMMANDS = {
 _EXAMPLES = """examples:
   pylex tag "The bank arranged for an overdraft on my account."
   pylex tag -i articles/ -o senses.jsonl --jobs 4
+  pylex concordance cell -i articles/
   pylex senses bank
   pylex tag --help
 """

@@ -66,14 +66,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _chosen(source: Input, format: str, args: argparse.Namespace) -> Iterator[str | PylexError]:
     from pylex.formats import transcripts
-    from pylex.formats.inputs import lines
+    from pylex.formats.inputs import Lines
     from pylex.lattice.results import table
 
     tagger, rules = options.tagger_from(args, args.method), constraints.from_arguments(args)
     # A constraint that fails on no text at all is no line's fault, and ends the run.
     general = [rule for rule in rules if not rule.spans_document]
     tagger.tag_documents([[[]]], constraints=general, chains=args.chains)
-    for number, line in enumerate(lines(source.chunks(), source.name), 1):
+    for number, line in enumerate(Lines(source.chunks(), source.name), 1):
         if not (line := line.strip("\ufeff \t\r\n")):
             continue
         if number == 1 and line in ("[", "{"):

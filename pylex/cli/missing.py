@@ -1,4 +1,4 @@
-"""List the frequent words of a corpus that a dictionary lacks, as a glossary to fill in.
+"""List a corpus's words that a dictionary has no fitting sense for, as a glossary to fill in.
 
 examples:
   pylex missing -i articles/ -o terms.csv
@@ -9,11 +9,11 @@ Rows whose definition is still blank are left out when the glossary is read.
 """
 
 import argparse
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from pylex.cli import options
-from pylex.cli.tag import KINDS
 from pylex.errors import PylexError
 
 _FORMATS = ("csv", "tsv", "xlsx")
@@ -23,49 +23,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the options of `pylex missing`."""
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="files or folders (default: standard input)")
-    add("-i", "--input", action="extend", nargs="+", default=[], metavar="FILE", help="the same")
-    add("--input-format", choices=KINDS, metavar="KIND", help="as for 'pylex tag'")
-    add("--column", metavar="NAME", help="the CSV column or JSON field to read (default: text)")
+    options.add_input_arguments(parser)
     add("-o", "--output", metavar="FILE", help="a new file to write (default: standard output)")
     add("--format", choices=_FORMATS, help="(default: the file's ending, or csv)")
     add("--top", type=int, default=1000, metavar="N", help="list at most N words (default: 1000)")
     add("--min-count", type=int, default=1, metavar="N", help="skip words seen under N times")
-    options.add_lexicon_arguments(parser)
+    options.add_work_arguments(parser)
+    options.add_tagger_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     """Write the glossary. The status is 3 if some input was reported and the rest read."""
-    from pylex._support.progress import progress
     from pylex.cli.output import Failures
-    from pylex.formats import inputs, readers
-    from pylex.formats.missing import COLUMNS, missing_words
+    from pylex.cli.streaming import inputs_from, reading_from, work
+    from pylex.formats.missing import COLUMNS, missing_words, tally
     from pylex.lexicons.writers import format_of, write_table
-    from pylex.text import Reader
 
     format = format_of(args.output, args.format, _FORMATS)
     if args.top < 1:
         raise PylexError("--top must be 1 or more.")
     if args.output and Path(args.output).is_file() and Path(args.output).stat().st_size:
         raise PylexError(f"{args.output} exists, and may have been filled in. Name a new file.")
-    lexicon = options.lexicon_from(args)
-    reader = Reader(lexicon)
-    failures = Failures()
-    pieces = failures.sift(
-        piece
-        for path in [*args.files, *args.input] or [inputs.STDIN]
-        for one in inputs.find_inputs(path)
-        for piece in readers.read(one.chunks(), one.name, args.input_format, args.column)
-    )
-    sentences = (
-        sentence
-        for piece in progress(pieces, "Reading passages")
-        for sentence in (
-            reader.read(piece.content)
-            if isinstance(piece.content, str)
-            else reader.given(piece.content, merge=True)
-        )
-    )
-    rows = list(islice(missing_words(lexicon, sentences, least=args.min_count), args.top))
+    inputs = inputs_from([*args.files, *args.input])
+    tagger, failures = options.tagger_from(args, args.method), Failures()
+    pieces = failures.sift(reading_from(args, tagger.lexicon.language).inputs(inputs))
+    tallies = work(partial(tally, tagger), pieces, inputs, args.jobs)
+    rows = list(islice(missing_words(tagger.lexicon, tallies, least=args.min_count), args.top))
     if rows or not failures.count:
         write_table(args.output, format, COLUMNS, rows)
     return failures.status(written=bool(rows))

@@ -11,6 +11,51 @@ import pylex
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
 
+KINDS = (
+    *("text", "lines", "tokens", "tagged", "html", "markdown", "subtitles"),
+    *("docx", "pdf", "epub", "rtf", "csv", "xlsx", "jsonl", "conllu", "xml"),
+)
+_METHODS = (
+    "combined (the default), contextual, chip, chip-pos, cowie, wilks-stevenson, "
+    "wilks-stevenson-full, lesk or first-sense"
+)
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add -i and the options that say how to read what it names."""
+    group = parser.add_argument_group("input")
+    group.add_argument(
+        "-i",
+        "--input",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="a file (gzipped or not), a folder, or - for standard input; may be repeated",
+    )
+    group.add_argument(
+        "--input-format",
+        choices=KINDS,
+        metavar="KIND",
+        help=f"{', '.join(KINDS)} (default: by the file's name, or else its start)",
+    )
+    group.add_argument(
+        "--column", metavar="NAME", help="the table's column or JSON field to read (default: text)"
+    )
+    group.add_argument(
+        "--encoding",
+        metavar="NAME",
+        help="such as cp1250 (default: Unicode, or Windows' code page for the language)",
+    )
+
+
+def add_work_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add --method and --jobs."""
+    parser.add_argument("-m", "--method", default="combined", help=_METHODS)
+    parser.add_argument(
+        "-j", "--jobs", type=int, default=1, metavar="N", help="processes; -1 for one per core"
+    )
+
 
 def add_lexicon_arguments(parser: argparse.ArgumentParser) -> None:
     """Add --lexicon and --language."""

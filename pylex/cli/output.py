@@ -15,8 +15,11 @@ T = TypeVar("T")
 
 _INCOMPLETE = 3
 _MESSAGES = 20
+_SETTINGS = ("weights", "encoder", "labels")
 # The format that each ending promises, whether or not a command can write it.
-_PROMISED = {f".{name}": name for name in (*FORMATS, "tsv", "xls", "xlsx", "xml", "parquet")}
+_PROMISED = {
+    f".{name}": name for name in (*FORMATS, "tsv", "xls", "xlsx", "xml", "parquet", "docx", "pdf")
+}
 _PROMISED |= {".json": "jsonl", ".ndjson": "jsonl", ".htm": "html"}
 
 
@@ -54,11 +57,12 @@ def write(
     If there is nothing but errors, a file at `path` is left as it was.
     """
     failures = failures or Failures()
-    first, texts = peek(filter(None, failures.sift(results)))
+    texts = filter(None, failures.sift(results))
+    first = next(texts, None)
     if first is None and (failures.count or not path):
         return failures.status(written=False)
     with writing(path) as output:
-        for text in chain([head], texts, [foot]):
+        for text in chain([head + (first or "")], texts, [foot]):
             output.write(text)
             output.flush()
     return failures.status(written=True)
@@ -78,14 +82,8 @@ def format_from(args: argparse.Namespace, formats: Sequence[str]) -> str:
 
 def protect(args: argparse.Namespace, inputs: Iterable[Input] = ()) -> None:
     """Raise PylexError if the output is a file that this run reads."""
-    settings = filter(None, [*(args.lexicon or ()), *map(vars(args).get, ("weights", "encoder"))])
+    settings = filter(None, [*(args.lexicon or ()), *map(vars(args).get, _SETTINGS)])
     target = status(args.output if args.output not in STDOUT else 1)
     for one in chain(inputs, *map(find_inputs, settings)):
         if one.is_file(target):
             raise PylexError(f"The output would overwrite the input {one.name}. Choose another.")
-
-
-def peek(items: Iterator[T]) -> tuple[T | None, Iterator[T]]:
-    """Return the first item, or None, and then all the items."""
-    first = next(items, None)
-    return first, items if first is None else chain([first], items)

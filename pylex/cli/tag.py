@@ -6,7 +6,7 @@ examples:
   pylex tag -i articles/ -o senses.jsonl --jobs 4
   pylex tag -i reviews.csv --column body -o senses.csv --threshold 0.8
   pylex tag -i parsed.conllu.gz -o senses.conllu.gz
-  pylex tag -i essay.txt -o essay.html --lexicon wordnet --lexicon glossary.csv
+  pylex tag -i essay.docx -o essay.html --lexicon wordnet --lexicon glossary.csv
   pylex tag -i ALL.data.xml --format key
 
 exit status:
@@ -17,32 +17,14 @@ import argparse
 
 from pylex.cli import constraints, options
 
-KINDS = ("text", "lines", "tokens", "tagged", "csv", "jsonl", "conllu", "xml")
 FORMATS = ("table", "jsonl", "csv", "conllu", "html", "key")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the options of `pylex tag`."""
     parser.usage = "pylex tag [TEXT] [-i FILE]... [-o FILE] [options]"
-    group = parser.add_argument_group("input")
-    group.add_argument("text", nargs="*", metavar="TEXT", help="the text itself")
-    group.add_argument(
-        "-i",
-        "--input",
-        action="extend",
-        nargs="+",
-        metavar="FILE",
-        help="a file (gzipped or not), a folder, or - for standard input; may be repeated",
-    )
-    group.add_argument(
-        "--input-format",
-        choices=KINDS,
-        metavar="KIND",
-        help=f"{', '.join(KINDS)} (default: by the file's name, or else its first lines)",
-    )
-    group.add_argument(
-        "--column", metavar="NAME", help="the CSV column or JSON field to tag (default: text)"
-    )
+    parser.add_argument("text", nargs="*", metavar="TEXT", help="the text itself")
+    options.add_input_arguments(parser)
     group = parser.add_argument_group("output")
     group.add_argument("-o", "--output", metavar="FILE", help="write here; gzipped if named .gz")
     group.add_argument(
@@ -56,16 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--chains", type=int, default=1, metavar="K", help="give each sentence's K best chains"
     )
-    parser.add_argument(
-        "-m",
-        "--method",
-        default="combined",
-        help="combined (the default), contextual, chip, chip-pos, cowie, wilks-stevenson, "
-        "wilks-stevenson-full, lesk or first-sense",
+    group.add_argument(
+        "--with-sentence", action="store_true", help="in CSV, add a column for the word's sentence"
     )
-    parser.add_argument(
-        "-j", "--jobs", type=int, default=1, metavar="N", help="processes; -1 for one per core"
-    )
+    options.add_work_arguments(parser)
     options.add_tagger_arguments(parser)
     constraints.add_arguments(parser)
 

@@ -1,31 +1,27 @@
 """What `pylex tag` does: read pieces, have workers tag and write them, and report what failed."""
 
 import argparse
-import os
 import sys
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from pylex._support.files import decode
-from pylex._support.parallel import batched, spread
-from pylex._support.progress import meter
 from pylex.cli import constraints, options
-from pylex.cli.output import Failures, format_from, peek, protect, write
+from pylex.cli.output import Failures, format_from, protect, write
+from pylex.cli.streaming import inputs_from, reading_from, work
 from pylex.cli.tag import FORMATS
 from pylex.errors import PylexError
-from pylex.formats import readers
-from pylex.formats.inputs import STDIN, Input, find_inputs, status
+from pylex.formats.inputs import Input
 from pylex.formats.pieces import Piece, whole_documents
+from pylex.formats.readers import Pieces, Reading
 from pylex.formats.writers import Writer
+from pylex.results.html import is_short
 from pylex.solving.constraints import Constraint
 from pylex.tagger import Tagger
-from pylex.text.tokens import Segment
 
 _ARGUMENT = "<text>"
-# Small documents travel together; even an empty one costs about as much as a sentence.
-_BATCH, _OVERHEAD = 20_000, 100
 
 
 @dataclass(frozen=True)
@@ -37,16 +33,13 @@ class Job:
     constraints: Sequence[Constraint]
     chains: int
 
-    def __call__(self, batch: list[Piece]) -> tuple[list[str | PylexError], int]:
-        """Return each piece's output or the reason that it has none, and the position reached."""
-        return self._outputs(batch), batch[-1].position
-
-    def _outputs(self, batch: list[Piece]) -> list[str | PylexError]:
+    def __call__(self, batch: list[Piece]) -> list[str | PylexError]:
+        """Return each piece's output, or the reason that it has none."""
         try:
             return list(self._tag(batch))
         except PylexError as error:
             if len(batch) > 1:
-                return [output for piece in batch for output in self._outputs([piece])]
+                return [output for piece in batch for output in self([piece])]
             # What fails on no text at all is not the document's fault, and ends the run.
             general = [rule for rule in self.constraints if not rule.spans_document]
             self.tagger.tag_documents([[[]]], constraints=general, chains=self.chains)
@@ -54,7 +47,7 @@ class Job:
             return [error if name == _ARGUMENT else PylexError(f"{name}: {error}")]
 
     def _tag(self, batch: list[Piece]) -> Iterator[str]:
-        documents = [list(self._read(piece)) for piece in batch]
+        documents = [piece.passages(self.tagger) for piece in batch]
         tagger, rules, chains = self.tagger, self.constraints, self.chains
         results = tagger.tag_documents(documents, constraints=rules, chains=chains)
         tagged = [result.sentences for result in results]
@@ -64,13 +57,6 @@ class Job:
                 parts = list(tagger.read_tokens(content))  # The user's tokens, unmerged.
             yield self.writer.write(piece, chain(*parts), sentences)
 
-    def _read(self, piece: Piece) -> Iterator[list[Segment]]:
-        if isinstance(piece.content, str):
-            return self.tagger.read(piece.content, piece.offset)
-        # A corpus with targets has already said which words belong together.
-        merge = not any(token.id for tokens in piece.content for token in tokens)
-        return self.tagger.read_tokens(piece.content, merge=merge)
-
 
 def tag(args: argparse.Namespace) -> int:
     """Run the command and return its exit status."""
@@ -78,17 +64,26 @@ def tag(args: argparse.Namespace) -> int:
     inputs = _inputs(args)
     protect(args, inputs)
     tagger, rules = options.tagger_from(args, args.method), constraints.from_arguments(args)
+    whole = any(rule.spans_document for rule in rules)
+    reading = replace(reading_from(args, tagger.lexicon.language), whole=whole)
+    if format == "key":
+        reading = replace(reading, kind="xml")
 
     failures = Failures()
-    pieces = _pieces(args, inputs, "xml" if format == "key" else args.input_format, failures)
-    if any(rule.spans_document for rule in rules):
+    pieces = failures.sift(_typed(args.text, reading) if args.text else reading.inputs(inputs))
+    if whole:
         pieces = whole_documents(pieces)
-    first, pieces = peek(pieces)
+    first = list(islice(filter(None, pieces), 2 if format == "html" else 1))
+    explain = args.explain
+    if format == "html":
+        explain = explain or args.chains > 1 or (len(first) == 1 and is_short(first[0].size))
     lone = _ARGUMENT if args.text else inputs[0].name if len(inputs) == 1 else None
-    writer = Writer(format, args.explain, lone, tuple(first.fields or ()) if first else ())
+    carried = tuple(first[0].fields or ()) if first else ()
+    writer = Writer(format, tagger.lexicon.fingerprint, explain, lone, carried, args.with_sentence)
     job = Job(tagger, writer, rules, args.chains)
 
-    with closing(_results(job, pieces, inputs, args)) as results:
+    shown = bool(args.output) or not sys.stdout.isatty()  # No bar over the output itself.
+    with closing(work(job, chain(first, pieces), inputs, args.jobs, shown=shown)) as results:
         return write(results, args.output, failures, writer.head(), writer.foot())
 
 
@@ -108,41 +103,11 @@ def _inputs(args: argparse.Namespace) -> list[Input]:
         raise PylexError("There is nothing to tag. Give a text or -i FILE; see pylex tag --help.")
     if args.text and all("." in word and Input(word).size is not None for word in args.text):
         raise PylexError(f"{args.text[0]} is a file. To tag what it holds, put -i before it.")
-    paths = args.input or ([] if args.text else [STDIN])
-    # In `pylex tag -i . > out`, the shell has made the output before the folder is listed.
-    stdout = status(1)
-    return [
-        one
-        for path in paths
-        for one in find_inputs(path)
-        if one.path == path or not one.is_file(stdout)
-    ]
+    return [] if args.text else inputs_from(args.input)
 
 
-def _pieces(
-    args: argparse.Namespace, inputs: list[Input], kind: str | None, failures: Failures
-) -> Iterator[Piece]:
-    if args.text:
-        # Bytes that the locale could not decode come back as they were typed.
-        text = decode(" ".join(args.text).encode(errors="surrogateescape"), "The text")
-        yield from failures.sift(readers.read([text], _ARGUMENT, kind or "text", args.column))
-    finished = 0
-    for one in inputs:
-        for piece in failures.sift(readers.read(one.chunks(), one.name, kind, args.column)):
-            yield piece._replace(position=finished + one.read)
-        finished += one.read
-
-
-def _results(
-    job: Job, pieces: Iterator[Piece], inputs: list[Input], args: argparse.Namespace
-) -> Generator[str | PylexError, None, None]:
-    """Yield each piece's output in order, with a bar unless the output itself is on show."""
-    sizes = [one.size for one in inputs if one.status]
-    total = None if None in sizes else sum(filter(None, sizes))
-    batches = batched(pieces, lambda piece: piece.size + _OVERHEAD, _BATCH)
-    # More workers than cores would only take memory.
-    jobs = min(args.jobs, max(2, os.cpu_count() or args.jobs))
-    with meter("Tagging", total, shown=bool(args.output) or not sys.stdout.isatty()) as reach:
-        for results, position in spread(job, batches, jobs):
-            yield from results
-            reach(position)
+def _typed(words: Sequence[str], reading: Reading) -> Pieces:
+    # Bytes that the locale could not decode come back as they were typed.
+    data = " ".join(words).encode(errors="surrogateescape")
+    text = decode(data, "The text", language=reading.language)
+    return replace(reading, kind=reading.kind or "text").text([text], _ARGUMENT)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from pylex.errors import PylexError
+from pylex.formats.inputs import Lines
 from pylex.formats.pieces import Piece
 from pylex.results import Sentence
 from pylex.results.table import printable
@@ -22,8 +23,9 @@ _ESCAPES = str.maketrans(
 _UPOS = {"noun": "NOUN", "verb": "VERB", "adjective": "ADJ", "adverb": "ADV"}
 
 
-def read(lines: Iterable[str], name: str) -> Iterator[Piece | PylexError]:
+def read(lines: Lines) -> Iterator[Piece | PylexError]:
     """Yield passages, and an error for each line that is not CoNLL-U; such a line is kept."""
+    name = lines.name
     document, start, opens, count = name, 0, True, 0
     sentences: list[list[Given]] = [[]]
     kept: list[tuple[str, int | None]] = []
@@ -55,6 +57,9 @@ def read(lines: Iterable[str], name: str) -> Iterator[Piece | PylexError]:
             sentences[-1].append(Given(cells[1], lemma, upos or xpos, start))
             place, start, count = start, start + len(cells[1]) + 1, count + 1
         kept.append((line, place))
+        if blank and lines.paused:
+            yield piece()
+            sentences, kept, opens, count = [[]], [], False, 0
     # A file must end in a blank line, or its last sentence would run into the next file's first.
     if kept and not kept[-1][0].isspace():
         kept.append(("\n" if kept[-1][0].endswith(("\r", "\n")) else "\n\n", None))
@@ -68,7 +73,8 @@ def lines_for(piece: Piece, segments: Iterable[Segment]) -> Iterator[tuple[str, 
     if piece.opens and piece.fields:
         comments += [f"meta::{name} = {value}" for name, value in piece.fields.items()]
     for segment in segments:
-        place = f"sent_id = {printable(piece.document).replace(' ', '_')}@{segment.start}"
+        start, _ = piece.span(segment.start, segment.start)
+        place = f"sent_id = {printable(piece.document).replace(' ', '_')}@{start}"
         for comment in (*comments, place, f"text = {segment.text}"):
             yield f"# {printable(comment)}\n", None
         comments, tokens = [], segment.tokens

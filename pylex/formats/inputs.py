@@ -3,10 +3,11 @@
 import gzip
 import io
 import os
+import select
 import stat
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -22,6 +23,8 @@ _BLOCK = 1 << 17
 _PROBE = 1 << 25
 """This much of a gzip file is unpacked in advance, to refuse a bomb before any is tagged."""
 _GZIP = b"\x1f\x8b"
+# How many seconds of silence on a pipe are a pause. A writer that sends whole buffers has more.
+_PAUSE, _BUFFERED_PAUSE, _BUFFER = 0.001, 0.5, 4096
 
 
 class Input:
@@ -31,6 +34,8 @@ class Input:
         self.path = path
         self.name = "<stdin>" if path == STDIN else path
         self.read = 0
+        self.paused = False
+        """True if the latest block ended a line, and its writer has sent nothing since."""
         self.status = status(0 if path == STDIN else path)
 
     @property
@@ -46,28 +51,44 @@ class Input:
 
     def chunks(self) -> Iterator[str]:
         """Yield the text. Raises PylexError if it is missing, damaged or not text."""
+        return decode_blocks(self.blocks(), self.name)
+
+    def blocks(self) -> Iterator[bytes]:
+        """Yield the bytes, unpacked. Raises PylexError if they are missing or damaged."""
+        if self.path == STDIN and sys.stdin is None:
+            raise PylexError("Standard input is closed. Give a text, or -i FILE.")
+        file: Any  # Standard input can peek, though its type does not say so.
         try:
-            yield from decode_blocks(self._blocks(), self.name)
+            with (
+                nullcontext(sys.stdin.buffer)
+                if self.path == STDIN
+                else Path(self.path).open("rb") as file
+            ):
+                stream = self._unpacked(file) if file.peek().startswith(_GZIP) else file
+                live = stream is file and not file.seekable()
+                for block in (
+                    self._arrivals(file) if live else iter(lambda: stream.read(_BLOCK), b"")
+                ):
+                    self.read = file.tell() if file.seekable() else self.read + len(block)
+                    yield block
         except (gzip.BadGzipFile, zlib.error, EOFError) as error:
             raise PylexError(f"{self.name} is damaged or cut short. Copy it again.") from error
         except OSError as error:
             raise PylexError(f"Cannot read {self.name}: {error.strerror}.") from error
 
-    def _blocks(self) -> Iterator[bytes]:
-        if self.path == STDIN and sys.stdin is None:
-            raise PylexError("Standard input is closed. Give a text, or -i FILE.")
-        file: Any  # Standard input can peek, though its type does not say so.
-        with (
-            nullcontext(sys.stdin.buffer)
-            if self.path == STDIN
-            else Path(self.path).open("rb") as file
-        ):
-            stream = self._unpacked(file) if file.peek().startswith(_GZIP) else file
-            while block := stream.read(_BLOCK):
-                self.read = file.tell() if file.seekable() else self.read + len(block)
+    def _arrivals(self, pipe: io.BufferedReader) -> Iterator[bytes]:
+        """Yield full blocks while the writer keeps up, and else what came before it paused."""
+        block = b""
+        while part := pipe.read1(_BLOCK):
+            block += part
+            patience = _PAUSE if len(part) % _BUFFER else _BUFFERED_PAUSE
+            self.paused = part.endswith(b"\n") and not select.select([pipe], [], [], patience)[0]
+            if self.paused or len(block) >= _BLOCK:
                 yield block
-                if len(block) < _BLOCK:  # At a terminal, reading on would need a second Ctrl-D.
-                    return
+                block = b""
+        self.paused = False
+        if block:
+            yield block
 
     def _unpacked(self, file: BinaryIO) -> gzip.GzipFile:
         stream = gzip.GzipFile(fileobj=file)
@@ -102,16 +123,34 @@ def find_inputs(path: str) -> list[Input]:
     return [Input(file) for file in sorted(found)]
 
 
-def lines(chunks: Iterable[str], name: str) -> Iterator[str]:
-    """Yield lines with their ends. Raises PylexError at one that is past the limit."""
-    rest = ""
-    for chunk in chunks:
-        rest += chunk
-        whole: list[str] = []
-        if "\n" in chunk or "\r" in chunk:
-            # The last line waits for the next chunk, which may finish it or its CRLF.
-            *whole, rest = io.StringIO(rest, newline="").readlines()
-        yield from whole
-        if len(rest) > MAX_LINE:
-            raise PylexError(f"{name} has a line over the limit of 16 MB. Split it.")
-    yield from io.StringIO(rest, newline="")
+class Lines:
+    """The lines of some text, with their ends. Raises PylexError at one that is past the limit."""
+
+    def __init__(self, chunks: Iterable[str], name: str, paused: Callable[[], bool] = bool) -> None:
+        self.name = name
+        self.paused = False
+        """True if nothing but blank lines has arrived after the latest line."""
+        self._lines = self._split(chunks, paused)
+
+    def __iter__(self) -> Iterator[str]:
+        return self._lines
+
+    def _split(self, chunks: Iterable[str], paused: Callable[[], bool]) -> Iterator[str]:
+        rest = ""
+        for chunk in chunks:
+            rest += chunk
+            whole: list[str] = []
+            if "\n" in chunk or "\r" in chunk:
+                whole = io.StringIO(rest, newline="").readlines()
+                # The next chunk may finish the last line, or its CRLF.
+                rest = "" if whole[-1].endswith("\n") else whole.pop()
+            last = len(whole)
+            if paused():
+                last = max((n for n, line in enumerate(whole) if line.strip()), default=0)
+            for number, line in enumerate(whole):
+                self.paused = number >= last
+                yield line
+            if len(rest) > MAX_LINE:
+                raise PylexError(f"{self.name} has a line over the limit of 16 MB. Split it.")
+        self.paused = False
+        yield from io.StringIO(rest, newline="")

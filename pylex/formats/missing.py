@@ -1,57 +1,112 @@
 """The frequent words of a corpus that a lexicon lacks, as a glossary to fill in."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pylex.formats.pieces import Piece
 from pylex.lexicons.lexicon import Lexicon
 from pylex.lexicons.readers.tabular import WORKSHEET
-from pylex.text.tokens import Segment, Token
+from pylex.results import Sentence, Unmatched
+
+if TYPE_CHECKING:
+    from pylex.tagger import Tagger
+    from pylex.text.tokens import Segment
 
 COLUMNS = ("word", "pos", "definition", "domains", WORKSHEET, "context")
 
 _CONTEXT = 80
+_OFTEN = 0.25
+"""A known word is listed if this share of its uses fit none of its senses."""
+
+
+class Tally(NamedTuple):
+    """What became of the words of some text."""
+
+    unmatched: list[tuple[Unmatched, str]]
+    """Each use that has no sense, and its context."""
+    matched: Counter[str]
+    """How often each lemma took a sense."""
 
 
 @dataclass(slots=True)
-class _Unknown:
+class _Lacking:
     context: str
     spellings: Counter[str] = field(default_factory=Counter)
+    definitions: Counter[str] = field(default_factory=Counter)
+
+
+def tally(tagger: Tagger, pieces: Sequence[Piece]) -> list[Tally]:
+    """Tag some pieces, and return a tally for each."""
+    documents = [piece.passages(tagger) for piece in pieces]
+    return [
+        Tally(
+            [
+                (word, _context(sentence, word))
+                for sentence, segment in zip(result.sentences, chain(*parts), strict=True)
+                for word in sentence.unmatched or _unknown(sentence, segment)
+            ],
+            Counter(word.lemma for word in result.words),
+        )
+        for result, parts in zip(tagger.tag_documents(documents), documents, strict=True)
+    ]
 
 
 def missing_words(
-    lexicon: Lexicon, sentences: Iterable[Segment], *, least: int = 1
+    lexicon: Lexicon, tallies: Iterable[Tally], *, least: int = 1
 ) -> Iterator[dict[str, Any]]:
-    """Yield a row for each unknown word that occurs at least `least` times, commonest first.
+    """Yield a row for each word that lacks a sense at least `least` times, commonest first.
 
     An inflected form counts for its base, if the corpus has that too.
     """
-    words: dict[str, _Unknown] = {}
-    for sentence in sentences:
-        for token in filter(_is_unknown, sentence.tokens):
-            if token.lemma not in words:
-                words[token.lemma] = _Unknown(_context(sentence, token))
-            words[token.lemma].spellings[token.text] += 1
+    words: dict[str, _Lacking] = {}
+    matched: Counter[str] = Counter()
+    for unmatched, counts in tallies:
+        matched.update(counts)
+        for use, context in unmatched:
+            known = bool(lexicon.roots(use.lemma))
+            # Mr. Baker is no missing sense of "baker", but an unknown name may well be a term.
+            if (known and use.reason == "name" and not use.definition) or not _is_word(use.text):
+                continue
+            word = words.setdefault(use.lemma, _Lacking(context))
+            # A known word is listed by its lemma: "troll", and not "trolls".
+            inflected = known and lexicon.fold(use.text) != use.lemma
+            word.spellings[use.lemma.replace("_", " ") if inflected else use.text] += 1
+            word.definitions.update(filter(None, [use.definition]))
 
-    counts: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
     for form, word in words.items():
         bases = (base for base, pos in lexicon.bases(form) if pos in ("noun", "verb"))
-        counts[next((base for base in bases if base in words), form)] += word.spellings.total()
-    for form, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
-        if count >= least:
-            spellings = words[form].spellings
+        totals[next((base for base in bases if base in words), form)] += word.spellings.total()
+    for form, count in sorted(totals.items(), key=lambda item: (-item[1], item[0])):
+        if count >= max(least, _OFTEN * (count + matched[form])):
+            word, spellings = words[form], words[form].spellings
             # A word that is ever in lower case owes its capitals to its place.
             spelling = max(spellings, key=lambda text: (text.islower(), spellings[text]))
-            yield {"word": spelling, WORKSHEET: count, "context": words[form].context}
+            definition = max(word.definitions, key=word.definitions.__getitem__, default="")
+            yield {
+                "word": spelling,
+                "definition": definition,
+                WORKSHEET: count,
+                "context": word.context,
+            }
 
 
-def _is_unknown(token: Token) -> bool:
-    # A noun that is not a content word is a name, as many terms are: a drug, a product, a gene.
-    wanted = token.content or token.pos == "noun"
-    return wanted and not token.readings and any(map(str.isalpha, token.text))
+def _unknown(sentence: Sentence, segment: Segment) -> Iterator[Unmatched]:
+    for token in segment.tokens:
+        covered = any(word.start <= token.start < word.end for word in sentence.words)
+        if (token.content or token.pos == "noun") and not (token.readings or covered):
+            yield Unmatched(token.text, token.start, token.end, token.lemma, "unknown word")
 
 
-def _context(sentence: Segment, token: Token) -> str:
-    start, end = token.start - sentence.start, token.end - sentence.start
+def _is_word(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _context(sentence: Sentence, word: Unmatched) -> str:
+    start, end = word.start - sentence.start, word.end - sentence.start
     return " ".join(sentence.text[max(start - _CONTEXT, 0) : end + _CONTEXT].split())

@@ -1,13 +1,24 @@
 """The unit that is read, tagged and written."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pylex._support.parallel import batched
+from pylex.formats.visible import Run, source_span
 from pylex.text import Given
+
+if TYPE_CHECKING:
+    from pylex.tagger import Tagger
+    from pylex.text.tokens import Segment
 
 Content = str | Sequence[Sequence[Given]]
 """Raw text, or sentences that are already split."""
+
+# Small documents travel together; even an empty one costs about as much as a sentence.
+_BATCH, _OVERHEAD = 20_000, 100
 
 
 class Piece(NamedTuple):
@@ -19,6 +30,8 @@ class Piece(NamedTuple):
     """True for the first piece of a document."""
     offset: int = 0
     """Where raw text starts in its document."""
+    runs: Sequence[Run] = ()
+    """Where that text stands in the file, if markup was left out of it."""
     fields: Mapping[str, Any] | None = None
     """The other fields of the row or JSON object that the document came from."""
     lines: Sequence[tuple[str, int | None]] = ()
@@ -32,11 +45,42 @@ class Piece(NamedTuple):
         return self.opens and self.fields is not None
 
     @property
+    def text(self) -> str:
+        """The raw text, or the tokens joined by single spaces."""
+        if isinstance(self.content, str):
+            return self.content
+        return " ".join([token.text for tokens in self.content for token in tokens])
+
+    @property
+    def start(self) -> int:
+        """Where `text` starts in its document."""
+        if isinstance(self.content, str) or not self.content:
+            return self.offset
+        return self.content[0][0].start or 0
+
+    @property
     def size(self) -> int:
         """About how many characters there are."""
         if isinstance(self.content, str):
             return len(self.content)
         return sum(len(token.text) + 1 for tokens in self.content for token in tokens)
+
+    def passages(self, tagger: Tagger) -> list[list[Segment]]:
+        """Return the piece as a tagger reads it."""
+        if isinstance(self.content, str):
+            return list(tagger.read(self.content, self.offset))
+        # A corpus with targets has already said which words belong together.
+        merge = not any(token.id for tokens in self.content for token in tokens)
+        return list(tagger.read_tokens(self.content, merge=merge))
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Return the offsets in the file's own text of a part of the document."""
+        return source_span(self.runs, start, end)
+
+
+def batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+    """Yield the pieces in runs that are each about a passage long."""
+    return batched(pieces, lambda piece: piece.size + _OVERHEAD, _BATCH)
 
 
 def placed(sentences: Iterable[Iterable[Given]]) -> Iterator[list[Given]]:
@@ -51,14 +95,28 @@ def placed(sentences: Iterable[Iterable[Given]]) -> Iterator[list[Given]]:
             yield tokens
 
 
-def whole_documents(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Join the pieces of each document into one."""
-    parts: list[Any] = []
-    for piece in chain(pieces, [Piece("", "")]):
-        if piece.opens and parts:
-            contents = [part.content for part in parts]
-            content = "".join(contents) if isinstance(contents[0], str) else [*chain(*contents)]
-            lines = [line for part in parts for line in part.lines]
-            yield parts[0]._replace(content=content, lines=lines)
+def whole_documents(pieces: Iterable[Piece | None]) -> Iterator[Piece | None]:
+    """Join the pieces of each document into one. A pause, None, ends a document."""
+    parts: list[Piece] = []
+    for piece in pieces:
+        if parts and (piece is None or piece.opens):
+            yield _joined(parts)
             parts = []
-        parts.append(piece)
+        if piece is None:
+            yield None
+        else:
+            parts.append(piece)
+    if parts:
+        yield _joined(parts)
+
+
+def _joined(parts: Sequence[Piece]) -> Piece:
+    contents: list[Any] = [part.content for part in parts]
+    whole = parts[0]._replace(position=parts[-1].position)
+    if not isinstance(whole.content, str):
+        lines = [line for part in parts for line in part.lines]
+        return whole._replace(content=[*chain(*contents)], lines=lines)
+    runs: set[Run] = set()
+    if any(part.runs for part in parts):
+        runs.update(*(p.runs or [Run(p.offset, p.offset, p.offset + p.size)] for p in parts))
+    return whole._replace(content="".join(contents), runs=sorted(runs))

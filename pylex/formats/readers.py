@@ -1,117 +1,231 @@
 """Cut each kind of input into pieces, without ever holding a whole corpus."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice, repeat
-from typing import Any
+from __future__ import annotations
 
-from pylex._support.files import suffix
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, Any, AnyStr
+
+from pylex._support.files import decode_blocks, known_encoding
 from pylex._support.parallel import batched
 from pylex.errors import PylexError
-from pylex.formats import conllu
-from pylex.formats.inputs import lines
+from pylex.formats import conllu, jsontext, kinds
+from pylex.formats.inputs import Input, Lines
 from pylex.formats.pieces import Content, Piece, placed
+from pylex.formats.visible import Run, Visible, covering
 from pylex.text import Given, passages
 from pylex.text.sentences import PASSAGE_TOKENS
 
-MAX_XML = 1 << 27
-MAX_DEPTH = 100
+if TYPE_CHECKING:
+    from pylex._support.tables import Table
 
-Pieces = Iterator[Piece | PylexError]
+MAX_WHOLE = 1 << 27
+"""The limit on a file of a kind that is read whole."""
 
-_SUFFIXES = {".txt": "text", ".csv": "csv", ".tsv": "csv", ".conllu": "conllu", ".xml": "xml"}
-_SUFFIXES |= dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl")
-_OPENINGS = {
-    "jsonl": re.compile(r'\s*(\[\s*)?\{\s*"'),
-    "xml": re.compile(r"\s*<(\?xml|corpus)\b"),
-    "conllu": re.compile(r"\s*(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}"),
-}
+Pieces = Iterator[Piece | PylexError | None]
+"""Pieces, an error in place of whatever cannot be read, and None where a pipe's writer pauses."""
+
+_MARKUP = ("html", "markdown", "subtitles")
+_PACKED = ("docx", "pdf", "epub", "rtf", "xlsx")
+_RECORDS = ("lines", "csv", "jsonl")
 _TAGGED = re.compile(r"(.+)[/_]([^/_]+)")
 
 
-def read(chunks: Iterable[str], name: str, kind: str | None, column: str | None) -> Pieces:
-    """Yield the pieces of one input, and an error in place of whatever cannot be read."""
-    try:
-        chunks = iter(chunks)
-        first = next(chunks, "")
-        chunks = chain([first], chunks)
-        kind = kind or _kind(name, first, column)
-        if not first:
+@dataclass(frozen=True)
+class Reading:
+    """How inputs are read. Raises PylexError for an unknown encoding."""
+
+    kind: str | None = None
+    column: str | None = None
+    encoding: str | None = None
+    language: str = "english"
+    whole: bool = False
+    """True if a pause may come only between documents."""
+
+    def __post_init__(self) -> None:
+        if self.encoding:
+            known_encoding(self.encoding)
+
+    def inputs(self, inputs: Iterable[Input]) -> Pieces:
+        """Yield the pieces of files, each of which says how much of them all has been read."""
+        finished = 0
+        for one in inputs:
+            try:
+                for item in self._input(one):
+                    position = finished + one.read
+                    yield item._replace(position=position) if isinstance(item, Piece) else item
+            except PylexError as error:
+                yield error
+            finished += one.read
+
+    def text(self, chunks: Iterable[str], name: str, paused: Callable[[], bool] = bool) -> Pieces:
+        """Yield the pieces of one text. Raises PylexError if the rest of it cannot be read."""
+        chunks = filter(None, chunks)
+        if not (first := next(chunks, "")):
             return
-        if kind == "text":
-            yield from _text(chunks, name)
+        chunks = chain([first], chunks)
+        kind = self.kind or kinds.by_text(name, first, self.column)
+        if self.whole and kind not in _RECORDS:
+            paused = bool
+        if kind in _PACKED:
+            raise PylexError(f"Input format {kind} is for files. Give one with -i.")
+        if kind in _MARKUP:
+            yield from _markup(kind, _whole(chunks, name), name)
+        elif kind == "text":
+            yield from _plain(chunks, name, paused)
         elif kind == "xml":
-            yield from _xml(chunks, name)
-        elif kind == "csv":
-            yield from _csv(lines(chunks, name), name, column or "text")
-        elif kind == "jsonl":
-            yield from _jsonl(lines(chunks, name), name, column or "text")
-        elif kind == "conllu":
-            yield from conllu.read(lines(chunks, name), name)
-        elif kind == "lines":
-            for number, line in enumerate(lines(chunks, name), 1):
-                yield from _text([line], f"{name}:{number}")
+            yield from _xml(_whole(chunks, name), name)
+        elif kind == "jsonl" and re.match(r"[\s\ufeff]*+(\[|\{[ \t]*[\r\n])", first):
+            yield from _json(_whole(chunks, name), name, self.column or "text")
         else:
-            yield from _split(_tokens(lines(chunks, name), name, tagged=kind == "tagged"), name)
-    except PylexError as error:
-        yield error
+            lines = Lines(chunks, name, paused)
+            for item in self._lines(kind, lines):
+                yield item
+                if lines.paused:
+                    yield None
+
+    def _input(self, one: Input) -> Pieces:
+        blocks = one.blocks()
+        if not (first := next(blocks, b"")):
+            return
+        blocks, name = chain([first], blocks), one.name
+        kind = self.kind or kinds.by_signature(name, first)
+        if kind not in _PACKED:
+            chunks = decode_blocks(blocks, name, encoding=self.encoding, language=self.language)
+            yield from self.text(chunks, name, lambda: one.paused)
+        elif kind == "xlsx":
+            yield from _workbook(_whole(blocks, name), name, self.column or "text")
+        else:
+            from pylex.formats import office
+
+            yield from cut(office.text(kind, _whole(blocks, name), name), name)
+
+    def _lines(self, kind: str, lines: Lines) -> Pieces:
+        name, column = lines.name, self.column or "text"
+        if kind == "csv":
+            from pylex._support.tables import read_table
+
+            return _rows(read_table(lines, name, [[column]]), name, column)
+        if kind == "jsonl":
+            return _jsonl(lines, column)
+        if kind == "conllu":
+            return conllu.read(lines)
+        if kind == "lines":
+            numbered = enumerate(lines, 1)
+            return chain.from_iterable(_plain([line], f"{name}:{n}") for n, line in numbered)
+        if kind in ("tokens", "tagged"):
+            return _split(_tokens(lines, tagged=kind == "tagged"), name, lambda: lines.paused)
+        raise PylexError(f"There is no input format {kind!r}.")
 
 
-def _kind(name: str, opening: str, column: str | None) -> str:
-    named = _SUFFIXES.get(suffix(name))
-    # Spreadsheets save tables as .txt too.
-    if named and not (named == "text" and column):
-        return named
-    kinds = (kind for kind, pattern in _OPENINGS.items() if pattern.match(opening))
-    return next(kinds, "csv" if column else "text")
+def _whole(parts: Iterator[AnyStr], name: str) -> AnyStr:
+    taken = next(batched(parts, len, MAX_WHOLE + 1))
+    if sum(map(len, taken)) > MAX_WHOLE:
+        raise PylexError(f"{name} is over the limit of 128 MB for its format. Split it.")
+    return taken[0][:0].join(taken)
 
 
-def _text(chunks: Iterable[str], name: str) -> Iterator[Piece]:
-    """Yield the passages that the whole text has, whatever its chunks."""
-    rest, base = "", 0
+def _plain(chunks: Iterable[str], name: str, paused: Callable[[], bool] = bool) -> Pieces:
+    """Yield the passages of plain text, each without its stray tags."""
+    offset = source_offset = 0
+    for source in _streamed(chunks, paused):
+        if source is None:
+            yield None
+            continue
+        text, runs = source, []
+        if ("<" in source or "&" in source) and (seen := _unmarked(source, source_offset, offset)):
+            text, runs = seen.text, seen.runs
+        elif offset != source_offset:
+            runs = [Run(offset, source_offset, source_offset + len(source))]
+        yield Piece(name, text, source_offset == 0, offset, runs)
+        offset, source_offset = offset + len(text), source_offset + len(source)
+
+
+def _unmarked(source: str, source_offset: int, offset: int) -> Visible | None:
+    from pylex.formats import markup  # Its table of entities is slow to load.
+
+    return markup.plain(source, source_offset, offset)
+
+
+def _streamed(chunks: Iterable[str], paused: Callable[[], bool]) -> Iterator[str | None]:
+    """Yield the passages that the whole text has, whatever its chunks, but end one at a pause."""
+    rest = ""
     for chunk in filter(None, chunks):
         # The last passage may grow with the next chunk.
-        *settled, (cut, rest) = passages(rest + chunk)
-        yield from (Piece(name, text, base + start == 0, base + start) for start, text in settled)
-        base += cut
+        *settled, (_, rest) = passages(rest + chunk)
+        yield from (text for _, text in settled)
+        if paused():
+            yield from (rest, None)
+            rest = ""
     if rest:
-        yield Piece(name, rest, base == 0, base)
+        yield rest
 
 
-def _split(sentences: Iterable[Iterable[Given]], name: str) -> Iterator[Piece]:
+def cut(text: str, name: str, runs: Sequence[Run] = ()) -> Iterator[Piece]:
+    """Yield the passages of a whole document that has no markup left."""
+    for start, passage in passages(text):
+        yield Piece(name, passage, start == 0, start, covering(runs, start, start + len(passage)))
+
+
+def _markup(kind: str, source: str, name: str) -> Iterator[Piece]:
+    from pylex.formats import markup
+
+    try:
+        visible: Visible = getattr(markup, kind)(source)
+    except PylexError as error:
+        raise PylexError(f"Cannot read {name}: {error}.") from error
+    return cut(visible.text, name, visible.runs)
+
+
+def _split(
+    sentences: Iterable[Iterable[Given]], name: str, paused: Callable[[], bool] = bool
+) -> Iterator[Piece]:
     # A whole file on one line must not become one passage.
     parts = (part for tokens in sentences for part in batched(tokens, bool, PASSAGE_TOKENS))
-    for index, passage in enumerate(batched(placed(parts), len, PASSAGE_TOKENS)):
+    full = PASSAGE_TOKENS
+    for index, passage in enumerate(
+        batched(placed(parts), lambda t: len(t) + paused() * full, full)
+    ):
         yield Piece(name, passage, opens=index == 0)
 
 
-def _tokens(lines: Iterable[str], name: str, *, tagged: bool) -> Iterator[Iterator[Given]]:
+def _tokens(lines: Lines, *, tagged: bool) -> Iterator[Iterator[Given]]:
     def given(token: str, line: int) -> Given:
         if not tagged:
             return Given(token)
         if match := _TAGGED.fullmatch(token):
             return Given(match[1], tag=match[2])
-        raise PylexError(f"{name}, line {line}: {token[:60]!r} has no tag. Write it as word/TAG.")
+        raise PylexError(
+            f"{lines.name}, line {line}: {token[:60]!r} has no tag. Write it as word/TAG."
+        )
 
     for number, line in enumerate(lines, 1):
-        yield map(given, line.split(), repeat(number))
+        yield (given(token, number) for token in line.split())
 
 
-def _xml(chunks: Iterator[str], name: str) -> Iterator[Piece]:
+def _xml(text: str, name: str) -> Iterator[Piece]:
     from pylex.corpora import parse_corpus
 
-    text = "".join(next(batched(chunks, len, MAX_XML), []))
-    if any(islice(chunks, 1)):
-        raise PylexError(f"{name} is over the limit of 128 MB for XML. Split it.")
     for document in parse_corpus(text, name):
         yield Piece(f"{name}:{document.id}", list(placed(document.sentences)))
 
 
-def _csv(lines: Iterable[str], name: str, column: str) -> Pieces:
-    from pylex._support.tables import read_table
+def _workbook(data: bytes, name: str, column: str) -> Pieces:
+    from pylex._support.tables import find_table
+    from pylex.formats import office
 
-    table = read_table(lines, name, [[column]])
+    found = False
+    for title, rows in office.sheets(data, name):
+        if table := find_table(rows, f"{name}, sheet {title!r}", [[column]]):
+            found = True
+            yield from _rows(table, f"{name}:{title}", column)
+    if not found:
+        raise PylexError(f"No sheet of {name} has a column {column!r}. Name one with --column.")
+
+
+def _rows(table: Table, name: str, column: str) -> Pieces:
     names: dict[str, None] = {}
     for number, heading in enumerate(table.header, 1):
         names[heading if heading and heading not in names else f"{heading}#{number}"] = None
@@ -125,58 +239,54 @@ def _csv(lines: Iterable[str], name: str, column: str) -> Pieces:
             yield from _record(fields.pop(key), f"{name}:{row.line}", fields)
 
 
-def _jsonl(lines: Iterable[str], name: str, column: str) -> Pieces:
+def _jsonl(lines: Lines, column: str) -> Pieces:
     for number, line in enumerate(lines, 1):
         if not (line := line.strip("\ufeff \t\r\n")):
             continue
-        if number == 1 and (line.startswith("[") or line == "{"):
-            raise PylexError(
-                f"{name}, line 1: this is a JSON array or indented JSON. Give each object a line "
-                "of its own, with jq -c '.[]' or jq -c."
-            )
         try:
-            content, fields = _parse(line, column)
+            if not isinstance(record := jsontext.parse(line), dict):
+                raise PylexError(f"expected one whole JSON object, but found {line[:60]!r}.")
+            yield from _record(_content(record, column), f"{lines.name}:{number}", record)
         except PylexError as error:
-            yield PylexError(f"{name}, line {number}: {error}")
-        else:
-            yield from _record(content, f"{name}:{number}", fields)
+            yield PylexError(f"{lines.name}, line {number}: {error}")
 
 
-def _parse(line: str, column: str) -> tuple[Content, dict[str, Any]]:
-    """Return what a JSON object has to tag, and its other fields."""
+def _json(text: str, name: str, column: str) -> Pieces:
+    """Read an array, or objects that are spread over lines. A string is a text with no fields."""
     try:
-        fields = json.loads(line)
-    except (ValueError, RecursionError):
-        fields = None
-    if not isinstance(fields, dict):
-        raise PylexError(f"expected one whole JSON object, but found {line[:60]!r}.")
-    if _deeper(fields, MAX_DEPTH):
-        raise PylexError(f"the object is nested past the limit of {MAX_DEPTH} levels. Flatten it.")
-    keys = (key for key in fields if key.strip().lower() == column.lower())
-    if (key := column if column in fields else next(keys, None)) is None:
-        raise PylexError(f"no field {column!r}. Choose from {list(fields)[:20]} with --column.")
-    value = fields.pop(key)
+        for number, item in enumerate(jsontext.values(text), 1):
+            record = {column: item} if isinstance(item, str) else item
+            try:
+                if not isinstance(record, dict):
+                    raise PylexError(f"expected an object, but found {jsontext.dump(item)[:60]}.")
+                yield from _record(_content(record, column), f"{name}:{number}", record)
+            except PylexError as error:
+                yield PylexError(f"{name}, item {number}: {error}")
+    except PylexError as error:
+        yield PylexError(f"{name}, {error}")
+
+
+def _content(record: dict[str, Any], column: str) -> Content:
+    """Remove and return what a JSON object has to tag."""
+    try:
+        value = jsontext.take(record, column)
+    except KeyError:
+        known = list(record)[:20]
+        raise PylexError(f"no field {column!r}. Choose from {known} with --column.") from None
     if value is None or isinstance(value, str):
-        return value or "", fields
+        return value or ""
     for sentences in (value, [value]):
         if isinstance(sentences, list) and all(map(_is_words, sentences)):
-            return [[Given(word) for word in words if word.strip()] for words in sentences], fields
-    raise PylexError(f"{key!r} is not text, a list of words or a list of those.")
+            return [[Given(word) for word in words if word.strip()] for words in sentences]
+    raise PylexError(f"{column!r} is not text, a list of words or a list of those.")
 
 
 def _is_words(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(word, str) for word in value)
 
 
-def _deeper(value: object, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    items = value.values() if isinstance(value, dict) else value
-    return not levels or any(_deeper(item, levels - 1) for item in items)
-
-
 def _record(content: Content, name: str, fields: Mapping[str, Any]) -> Pieces:
     """Yield a row's pieces: at least one, so that a row without text keeps its other fields."""
-    pieces = list(_text([content], name) if isinstance(content, str) else _split(content, name))
-    for piece in pieces or [Piece(name, "")]:
+    pieces = _plain([content], name) if isinstance(content, str) else _split(content, name)
+    for piece in [piece for piece in pieces if isinstance(piece, Piece)] or [Piece(name, "")]:
         yield piece._replace(fields=fields)

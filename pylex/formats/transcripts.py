@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
 from pylex.errors import PylexError
-from pylex.formats.writers import json_line, word_record
+from pylex.formats import jsontext
+from pylex.formats.writers import word_record
 from pylex.lattice.results import Choice, Transcript
 
 
@@ -17,18 +17,15 @@ def parse(line: str) -> tuple[Any, dict[str, Any]]:
     >>> parse('{"id": 7, "Positions": ["a", ["bank", "tank"]]}')
     (['a', ['bank', 'tank']], {'id': 7})
     """
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        record = None
+    record = jsontext.parse(line)
     if isinstance(record, list):
         return record, {}
     if not isinstance(record, dict):
         raise PylexError(f"Expected one whole JSON array or object, but found {line[:60]!r}.")
-    for key in record:
-        if key.strip().lower() == "positions":
-            return record.pop(key), record
-    raise PylexError(f"There is no field 'positions' among {list(record)[:20]}.")
+    try:
+        return jsontext.take(record, "positions"), record
+    except KeyError:
+        raise PylexError(f"There is no field 'positions' among {list(record)[:20]}.") from None
 
 
 def jsonl(transcript: Transcript, fields: Mapping[str, Any], *, explain: bool = False) -> str:
@@ -50,7 +47,10 @@ def jsonl(transcript: Transcript, fields: Mapping[str, Any], *, explain: bool = 
             }
             for w in transcript.runners_up
         ]
-    return json_line(record | ({"fields": fields} if fields else {}))
+    line = jsontext.json_line(record)
+    return (
+        jsontext.one_line(f'{line[:-1]}, "fields": {jsontext.dump(fields)}}}') if fields else line
+    )
 
 
 def _choice(choice: Choice, explain: bool) -> dict[str, Any]:

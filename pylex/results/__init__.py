@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from pylex.lexicons.sense import Sense
@@ -44,6 +44,9 @@ class Explainer(Protocol):
 
     def alternatives(self, index: int) -> tuple[Alternative, ...]:
         """Return the senses that a word did not take, the runner-up first."""
+
+    def synonyms(self, concept: str) -> tuple[str, ...]:
+        """Return the headwords of the concept of a word's sense."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +90,12 @@ class Word:
     def supersense(self) -> str | None:
         """The broad class of the chosen sense, such as `noun.group`."""
         return self.sense.supersense
+
+    @property
+    def synonyms(self) -> tuple[str, ...]:
+        """The other words that have the chosen sense's concept."""
+        headwords = self._explainer.synonyms(self.sense.concept)
+        return tuple([word for word in headwords if word != self.sense.headword])
 
     @property
     def reasons(self) -> tuple[Reason, ...]:
@@ -191,6 +200,12 @@ class Result:
     def evidence(self) -> bool:
         """False if no source gave any points in any sentence."""
         return any(sentence.evidence for sentence in self.sentences)
+
+    def records(self) -> list[dict[str, Any]]:
+        """Return a dictionary for each word, as `pandas.DataFrame` or `polars.DataFrame` takes."""
+        from pylex.results.records import records
+
+        return records(self.sentences)
 
     def __str__(self) -> str:
         from pylex.results.table import table

@@ -4,19 +4,24 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pylex.results import Sentence, Word
-from pylex.results.wording import changes, contest, links, percent, verdict
+from pylex.results.wording import changes, contest, in_order, links, percent, spelling, verdict
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def table(sentence: Sentence, *, explain: bool = False) -> str:
     """Return the sentence, a line for each word and the verdict, ending in a newline."""
-    words = sentence.words
-    rows = [(word.text, word.sense.id, percent(word.confidence), word.definition) for word in words]
+    words = in_order(sentence)
+    rows = [
+        (spelling(word, sentence), word.sense.id, percent(word.confidence), word.definition)
+        if isinstance(word, Word)
+        else (word.text, f"({word.reason})", percent(word.confidence), word.definition or "")
+        for word in words
+    ]
     lines = [printable(sentence.text)]
     for word, line in zip(words, align(rows, "<<><", indent=2), strict=True):
         lines.append(line)
-        if explain:
+        if explain and isinstance(word, Word):
             lines += _reasons(word)
     if explain and sentence.links:
         lines += ["  links", *align(links(sentence), "<<><", indent=6)]

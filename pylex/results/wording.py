@@ -1,7 +1,7 @@
 """The phrases that the table and the page share."""
 
 from pylex.lexicons.sense import Sense
-from pylex.results import Chain, Reason, Sentence, Word
+from pylex.results import Chain, Reason, Sentence, Unmatched, Word
 
 
 def verdict(sentence: Sentence) -> str:
@@ -16,6 +16,20 @@ def verdict(sentence: Sentence) -> str:
     if sentence.chains == 1:
         return f"score {sentence.score}, the only chain"
     return f"score {sentence.score}, proved the best of {chains}"
+
+
+def in_order(sentence: Sentence) -> list[Word | Unmatched]:
+    """Return a sentence's content words, with a sense or without."""
+    words: list[Word | Unmatched] = [*sentence.words, *sentence.unmatched]
+    return sorted(words, key=lambda word: word.start)
+
+
+def spelling(word: Word, sentence: Sentence) -> str:
+    """Return a word's text, with dots for any gap in it: `took … into account`."""
+    if len(word.parts) == 1:
+        return word.text
+    at = sentence.start
+    return " … ".join(sentence.text[start - at : end - at] for start, end in word.parts)
 
 
 def percent(confidence: float | None) -> str:

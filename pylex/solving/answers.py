@@ -49,7 +49,7 @@ class Answers:
         edges = np.flatnonzero(np.diff(passage.document, prepend=-1, append=-1))
         firsts = options.token.searchsorted(edges)
         shares = [
-            Share(explanation, range(*own), range(*tokens))
+            Share(explanation, range(*own), range(*tokens), chosen)
             for own, tokens in zip(pairwise(firsts.tolist()), pairwise(edges.tolist()), strict=True)
         ]
         owners = firsts.searchsorted(chosen, "right") - 1

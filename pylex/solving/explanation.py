@@ -29,6 +29,7 @@ class Explanation:
     span: Ints
     rows: Ints
     sense: Callable[[int], Sense]
+    headwords: Callable[[str], tuple[str, ...]]
     listed: Bools
     """Whether the option is a sense that the word could have taken."""
     scores: Ints
@@ -49,6 +50,7 @@ class Explanation:
             options.by_span.number,
             options.spread(passage.rows, -1),
             passage.lexicon.sense,
+            passage.lexicon.synonyms,
             outcome.allowed & (options.kind == SENSE),
             outcome.scores,
             confidences,
@@ -79,6 +81,10 @@ class Explanation:
             if (earned := points.item(option))
         )
 
+    def synonyms(self, concept: str) -> tuple[str, ...]:
+        """Return the headwords of a concept."""
+        return self.headwords(concept)
+
     @cached_property
     def _responsible(self) -> dict[tuple[str, int], tuple[str, ...]]:
         """The words that each source names for each option, other than its own."""
@@ -92,11 +98,12 @@ class Explanation:
                         found[source, option] = (*words, self.texts[token])
         return found
 
-    def excerpt(self, options: range, tokens: range) -> Explanation:
+    def excerpt(self, options: range, tokens: range, shown: Ints) -> Explanation:
         """Return a copy that knows only of these options and tokens, and needs no lexicon."""
         part = slice(options.start, options.stop)
         rows = self.rows[part]
         senses = {row: self.sense(row) for row in rows[self.listed[part]].tolist()}
+        concepts = {self.sense(row).concept for row in self.rows[shown].tolist()}
         cues = {
             source: [
                 Cues(named[mine] - options.start, places[mine] - tokens.start)
@@ -111,6 +118,7 @@ class Explanation:
             self.span[part],
             rows,
             senses.__getitem__,
+            {concept: self.headwords(concept) for concept in concepts}.__getitem__,
             self.listed[part],
             self.scores[part],
             None if self.confidences is None else self.confidences[part],
@@ -125,9 +133,16 @@ class Share(NamedTuple):
     explanation: Explanation
     options: range
     tokens: range
+    shown: Ints
+    """The options of the whole passage that are words' senses, in ascending order."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return copy, (self.explanation.excerpt(self.options, self.tokens),)
+        low, high = self.shown.searchsorted([self.options.start, self.options.stop])
+        return copy, (self.explanation.excerpt(self.options, self.tokens, self.shown[low:high]),)
+
+    def synonyms(self, concept: str) -> tuple[str, ...]:
+        """Return the headwords of a concept."""
+        return self.explanation.headwords(concept)
 
     def reasons(self, option: int) -> tuple[Reason, ...]:
         """Return the points of one of its options, by source."""
