@@ -3,12 +3,11 @@
             domain_branches/2           % +Name, -Domains
           ]).
 :- autoload(library(apply), [maplist/3]).
-:- autoload(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- autoload(library(error), [existence_error/2, must_be/2]).
-:- autoload(library(lists), [append/3, member/2]).
+:- autoload(library(lists), [append/2, append/3, member/2]).
 :- autoload(library(ordsets), [ord_memberchk/2]).
-:- autoload(library(pairs), [group_pairs_by_key/2]).
-:- use_module(lexicon, [layer_details/3, layer_version/1]).
+:- autoload(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
+:- use_module(lexicon, [layer_sense/5, layer_version/1]).
 
 /** <module> Subject domains, and their branches
 
@@ -54,30 +53,39 @@ domain_branches(Name, Domains) :-
 :- table layer_branches/2.
 
 layer_branches(Layer, Pairs) :-
-    findall(Concept-member(Word, Domains, Relations),
-            ( layer_details(Layer, Word, Details),
-              memberchk(concept(Concept), Details),
+    findall(Concept-Member, concept_sense(Layer, Concept, Member), Members),
+    findall(Domains-Topics,
+            ( member(_-Member, Members), Member = marked(_, _),
+              member_details(Layer, Member, Details),
               details_domains(Details, Domains),
-              upward_relations(Details, Relations)
-            ), Members),
-    findall(Name, ( member(_-member(_, Domains, _), Members), member(Name, Domains) ), Names0),
-    sort(Names0, Names),
-    findall(Topic,
-            ( member(_-member(_, [_|_], Relations), Members), member(domain(Topic), Relations) ),
-            Topics0),
-    sort(Topics0, Topics),
+              findall(Topic, relation(Details, domain(Topic)), Topics)
+            ), Marks),
+    pairs_keys_values(Marks, Domainss, Topicss),
+    maplist(union_of, [Domainss, Topicss], [Names, AllTopics]),
     keysort(Members, Sorted),
     group_pairs_by_key(Sorted, Groups),
-    list_to_assoc(Groups, Concepts),
-    findall(Pair, branch(Names, Topics, Concepts, Pair), Pairs0),
+    dict_pairs(Index, concepts, Groups),
+    findall(Pair, branch(Names, AllTopics, Layer-Index, Pair), Pairs0),
     sort(Pairs0, Pairs).
 
-upward_relations(Details, Relations) :-
-    findall(Relation,
-            ( memberchk(relations(All), Details),
-              ( Relation = hypernym(_) ; Relation = domain(_) ),
-              member(Relation, All)
-            ), Relations).
+% A concept's member is marked(Word, Number) if it has domains, or else neutral(Word, Number).
+concept_sense(Layer, Concept, Member) :-
+    layer_sense(Layer, Word, N, Id, Details),
+    (   memberchk(concept(Shared), Details) -> Concept = Shared ; Concept = Id ),
+    (   memberchk(domains(_), Details) -> Member = marked(Word, N) ; Member = neutral(Word, N) ).
+
+member_word(marked(Word, N), Word, N).
+member_word(neutral(Word, N), Word, N).
+
+member_details(Layer, Member, Details) :-
+    member_word(Member, Word, N),
+    layer_sense(Layer, Word, N, _, Details).
+
+relation(Details, Relation) :-
+    memberchk(relations(Relations), Details),
+    member(Relation, Relations).
+
+union_of(Lists, Set) :- append(Lists, Items), sort(Items, Set).
 
 branch(Names, _, _, Name-Name) :- member(Name, Names).
 branch(Names, Topics, Concepts, Broad-Narrow) :-
@@ -89,22 +97,26 @@ branch(Names, Topics, Concepts, Broad-Narrow) :-
     topic_name(Names, Concepts, Ancestor, Broad).
 
 topic_name(Names, Concepts, Topic, Name) :-
-    concept_member(Concepts, Topic, member(Word, _, _)),
+    concept_member(Concepts, Topic, Member),
+    member_word(Member, Word, _),
     folded(Word, Name),
     ord_memberchk(Name, Names).
 
-concept_member(Concepts, Concept, Member) :-
-    get_assoc(Concept, Concepts, Members),
+concept_member(_-Index, Concept, Member) :-
+    get_dict(Concept, Index, Members),
     member(Member, Members).
+
+parent(Concepts, Concept, Parent) :-
+    Concepts = Layer-_,
+    concept_member(Concepts, Concept, Member),
+    member_details(Layer, Member, Details),
+    ( relation(Details, hypernym(Parent)) ; relation(Details, domain(Parent)) ).
 
 ancestors([], _, Ancestors, Ancestors).
 ancestors([Concept|Queue0], Concepts, Ancestors0, Ancestors) :-
     (   memberchk(Concept, Ancestors0)
     ->  ancestors(Queue0, Concepts, Ancestors0, Ancestors)
-    ;   findall(Parent,
-                ( concept_member(Concepts, Concept, member(_, _, Relations)),
-                  ( member(hypernym(Parent), Relations) ; member(domain(Parent), Relations) )
-                ), Parents),
+    ;   findall(Parent, parent(Concepts, Concept, Parent), Parents),
         append(Parents, Queue0, Queue),
         ancestors(Queue, Concepts, [Concept|Ancestors0], Ancestors)
     ).

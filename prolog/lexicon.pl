@@ -6,7 +6,7 @@
             known_word/1,               % +Word
             stop_word/1,                % ?Word
             layer_version/1,            % -Layer
-            layer_details/3             % +Layer, -Word, -Details
+            layer_sense/5               % +Layer, ?Word, ?Number, -Id, -Details
           ]).
 :- autoload(library(apply), [maplist/2, maplist/3]).
 :- autoload(library(error), [must_be/2]).
@@ -121,11 +121,12 @@ own_senses(Word, Senses) :-
 layer_module(Module) :- layer(Module).
 layer_module(user).
 
+% A layer's facts were checked as it was loaded, but `user` holds other things too.
 fact(Module, Word, Senses) :-
     current_predicate(Module:Word/1),
     own_head(Module, Word, Senses, Head),
     clause(Module:Head, true),
-    stem_lists(Senses).
+    (   Module == user -> stem_lists(Senses) ; true ).
 fact(Module, Word, Senses) :-
     reserved(Word, Module, Senses).
 
@@ -188,10 +189,11 @@ known_word(Word) :- spelling(Word, _).
 spelling(Word, Name) :-
     atom_string(Given, Word),
     downcase_atom(Given, Lower),
-    split_string(Lower, " _-", "", Parts),
     (   Name = Given
     ;   Name = Lower, Lower \== Given
-    ;   Parts = [_, _|_], member(Joint, ['_', -]), atomic_list_concat(Parts, Joint, Name)
+    ;   split_string(Lower, " _-", "", Parts), Parts = [_, _|_],
+        member(Joint, ['_', -]),
+        atomic_list_concat(Parts, Joint, Name)
     ),
     ( layer_module(Module), fact(Module, Name, [_|_]) ; inflection(Name, _, _, _) ),
     !.
@@ -205,20 +207,23 @@ layer_version(Module-Generation) :-
     predicate_property(described(_, _, _, _), last_modified_generation(Generation)),
     layer(Module).
 
-%!  layer_details(+Layer, -Word, -Details) is nondet.
+%!  layer_sense(+Layer, ?Word, ?Number, -Id, -Details) is nondet.
 %
-%   Word has a sense in Layer with these Details, which include its concept.
+%   Layer describes a sense of Word, which has this Number within Layer.
 
-layer_details(Module-_, Word, Details) :-
-    described(Word, Module, _, Packed),
-    fast_term_serialized(about(Id, _, _, Given), Packed),
-    (   memberchk(concept(_), Given) -> Details = Given ; Details = [concept(Id)|Given] ).
+layer_sense(Module-_, Word, N, Id, Details) :-
+    described(Word, Module, N, Packed),
+    fast_term_serialized(about(Id, _, _, Details), Packed).
 
 %!  stop_word(?Word) is nondet.
 %
 %   Word is on the stop list of a lexicon.
 
-stop_word(Word) :- distinct(Word, ( stop_list(_, Stops), member(Word, Stops) )).
+stop_word(Word) :-
+    (   var(Word)
+    ->  distinct(Word, ( stop_list(_, Stops), member(Word, Stops) ))
+    ;   once(( stop_list(_, Stops), memberchk(Word, Stops) ))
+    ).
 
 :- multifile prolog:error_message//1.
 
