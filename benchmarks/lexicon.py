@@ -65,10 +65,15 @@ def main() -> None:
         began = time.perf_counter()
         count = sum(len(lexicon.entry(lemma)) for lemma in lemmas)
         each = (time.perf_counter() - began) / count
+        began = time.perf_counter()
+        for lemma in lemmas:
+            lexicon.roots(f"{lemma}s")
+        form = (time.perf_counter() - began) / LOOK_UPS
     print("| Step | Seconds | Peak MB |\n|---|--:|--:|")
     for step, cost in costs.items():
         print(f"| {step} | {cost.seconds:.2f} | {cost.megabytes:.0f} |")
     print(f"\nFirst look-up of {LOOK_UPS:,} random WordNet lemmas: {each * 1e6:.1f} µs a sense.")
+    print(f"The lemmas of a new form: {form * 1e6:.1f} µs.")
 
 
 if __name__ == "__main__":

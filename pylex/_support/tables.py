@@ -126,6 +126,8 @@ def _table(name: str, header: list[str], rows: Iterator[Row]) -> Table:
         names.pop()
 
     def repeats_header(cells: list[str]) -> bool:
+        if names[0] not in cells[0]:
+            return False
         pairs = zip(names, chain(cells, [""] * len(names)), strict=False)
         return len(names) > 1 and all(cell.strip(" \t\ufeff") == name for name, cell in pairs)
 

@@ -3,7 +3,7 @@
 examples:
   pylex export -o wordnet.pl && swipl wordnet.pl
   pylex export --lexicon wordnet --lexicon terms.xlsx -o both.csv
-  pylex export --columns word,id,pos,definition,examples -o glossary.csv
+  pylex export --columns word,pos,definition,examples -o glossary.csv
 """
 
 import argparse

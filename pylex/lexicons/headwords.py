@@ -26,6 +26,8 @@ def terms(cell: str) -> list[str]:
     >>> terms("colour, color"), terms("lift (UK, Ireland) / elevator"), terms("TCP/IP")
     (['colour', 'color'], ['lift (UK, Ireland)', 'elevator'], ['TCP/IP'])
     """
+    if cell.isalnum():
+        return [cell]
     parts = _BETWEEN_TERMS.split(cell)
     if len(parts) == 1 or not all(part[:1].isalnum() or part[:1] == "." for part in parts):
         return [cell]

@@ -26,7 +26,7 @@ LexiconSpec = Source | Sequence[Source]
 
 # Raise the first when any dictionary would compile to something else, and the second when only
 # users' files would.
-_VERSION, _READING = f"5-{Stemmer.version()}", 4
+_VERSION, _READING = f"5-{Stemmer.version()}", 5
 _NOTES = "notes.txt"
 
 

@@ -47,9 +47,12 @@ def read(text: str, builder: LexiconBuilder) -> None:
 
 def _quoted(term: Any, tag: str) -> list[tuple[str, str]]:
     """Return the quoted text of each clause with this tag, and the word that follows it."""
-    # obonet takes an exclamation mark for the start of a comment even between quotes.
-    clauses = (f"{c['value']} ! {c['comment']}" for c in term["_clauses"].get(tag, ()))
-    return [(_plain(match[1]), match[2]) for match in map(_QUOTED.match, clauses) if match]
+    found = []
+    for clause in term["_clauses"].get(tag, ()):
+        # obonet takes an exclamation mark for the start of a comment even between quotes.
+        match = _QUOTED.match(f"{clause['value']} ! {clause['comment']}")
+        found.append((_plain(match[1]), match[2]) if match else (_plain(clause["value"]), ""))
+    return found
 
 
 def _plain(text: str) -> str:

@@ -29,7 +29,8 @@ def read(text: str, builder: LexiconBuilder) -> None:
             concept, prefix, kind, form, value = row.groups()
             code = code or prefix or ""
             # A definition or example comes after its number.
-            value = (value if kind == "lemma" else value.split("\t", 1)[-1]).strip()
+            value = value.split("\t")[0] if kind == "lemma" else re.sub(r"^\d+(?:\t|$)", "", value)
+            value = value.strip()
             if value and value not in _GAPS and not form:
                 values[kind][concept.replace("s", "a")].setdefault(value, number)
         elif line.strip():

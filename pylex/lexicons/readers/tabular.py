@@ -27,8 +27,7 @@ def read_text(text: str, builder: LexiconBuilder) -> None:
     """Read CSV or TSV."""
     table = read_table((line[0] for line in _LINE.finditer(text)), builder.name, _SOUGHT)
     builder.frequencies.commas_between_cells = table.separator == ","
-    rows = (Row(row.line, [*map(restore, row.cells)]) for row in table.rows)
-    _read(table._replace(rows=rows), "line", builder)
+    _read(table._replace(rows=map(_restored, table.rows)), "line", builder)
 
 
 def read_workbook(content: bytes, builder: LexiconBuilder) -> None:
@@ -39,6 +38,10 @@ def read_workbook(content: bytes, builder: LexiconBuilder) -> None:
             _read(table, f"{place}, row", builder)
         elif rows:
             builder.notes.append(f"{place} was not read: no header names 'word' and 'definition'")
+
+
+def _restored(row: Row) -> Row:
+    return Row(row.line, [*map(restore, row.cells)]) if "'" in "".join(row.cells) else row
 
 
 def _read(table: Table, unit: str, builder: LexiconBuilder) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from pylex.lexicons.builder import Entry, LexiconBuilder
@@ -11,13 +12,13 @@ from pylex.lexicons.builder import Entry, LexiconBuilder
 _POS = {"noun": "noun", "name": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
 _NOT_WORDS = re.compile(r".*fix|character|punct|romanization|combining_form|root|syllable")
 _RELATIONS = {"hypernyms": "hypernym", "holonyms": "holonym", "antonyms": "antonym"}
-_LINE = re.compile(r"[^\n]*\n?")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")
 _SIGNS = re.compile(r'"lang_code"\s*:'), re.compile(r'"glosses"\s*:\s*\[')
 
 
 def recognises(text: str) -> bool:
     """Say whether the text is Wiktextract's, and not just any JSON."""
-    lines = text[: 1 << 22].split("\n", 1000)[:1000]
+    lines = (line[0] for line in islice(_LINE.finditer(text, 0, 1 << 22), 1000))
     return any(line[:1] == "{" and all(sign.search(line) for sign in _SIGNS) for line in lines)
 
 
