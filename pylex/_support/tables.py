@@ -17,6 +17,8 @@ HEADER_LINES = 100
 MAX_CELL = 1 << 24
 
 _PADDING = " \r\n" + "".join(SEPARATORS)
+# Signs that a line is part of a quoted cell: indentation, or a writer that quotes properly.
+_WITHIN_CELL = re.compile(r'^\t|""|^"[^"\t]*"\t"')
 _NOT_NAME = re.compile(r"[\W_]+")
 
 
@@ -187,8 +189,7 @@ def _quotes_are_text(lines: list[str], cells: list[str], width: int, place: str)
         if not any("\t" in cell and ("\n" in cell or "\r" in cell) for cell in cells):
             return False
         filled = [line for line in lines if line.strip()]
-        # A line that starts with a tab may as well be indented text.
-        if all(line.count("\t") + 1 == width and line[0] != "\t" for line in filled):
+        if all(line.count("\t") + 1 == width and not _WITHIN_CELL.search(line) for line in filled):
             return True
         if 2 * sum("\t" in line for line in filled[1:]) < len(filled[1:]):
             return False
