@@ -205,10 +205,10 @@ def test_annealing_respects_forbidden_pairs():
 
 
 def test_annealing_follows_its_seed_alone():
-    problem = frustrated(random.Random(4), 25)
+    problem = frustrated(random.Random(4), 30, senses=8)
     first, again = solve([problem, problem], solver="annealing", seed=1)
     assert first == again
-    assert any(solve([problem], solver="annealing", seed=seed) != [first] for seed in range(2, 8))
+    assert first != solve([problem], solver="annealing", seed=2)[0]
 
 
 @pytest.mark.parametrize(
