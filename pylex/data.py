@@ -6,7 +6,6 @@ import functools
 import json
 import pickle
 import tempfile
-import threading
 import warnings
 import zipfile
 import zlib
@@ -48,22 +47,8 @@ def wordnet() -> Any:
     Synset('depository_financial_institution.n.01')
     """
     import nltk.data
-    from nltk.corpus.reader import WordNetCorpusReader
 
-    lock = threading.RLock()
-
-    class Reader(WordNetCorpusReader):  # type: ignore[misc]
-        def map_wn(self, version: str = "wordnet") -> None:
-            """Skip mapping WordNet 3.0 to itself, which would need NLTK's own copy."""
-
-        # Both of these seek in files that the reader keeps open.
-        def synset_from_pos_and_offset(self, pos: str, offset: int) -> Any:
-            with lock:
-                return super().synset_from_pos_and_offset(pos, offset)
-
-        def lemma_from_key(self, key: str) -> Any:
-            with lock:
-                return super().lemma_from_key(key)
+    from pylex._support.nltk_reader import Reader
 
     folder = str(locate("wordnet").resolve())
     nltk.data.path.append(folder)  # NLTK reads nothing outside its data path.

@@ -3,11 +3,13 @@
 import inspect
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 import pylex
 from pylex import data
+from pylex.results import Unmatched
 
 TEXTS = ["She  kicked the bucket.\n\nWe sat on the bank of the river", "", "Ice creams melt."]
 RIVER = ["We", "sat", "on", "the", "bank", "of", "the", "river", "."]
@@ -53,6 +55,23 @@ def test_a_batch_is_tagged_as_each_text_is(nlp):
     for one, other in zip(together, alone, strict=True):
         assert [token._.pylex for token in one] == [token._.pylex for token in other]
         assert bool(one.spans["pylex"]) == bool(one.text)
+
+
+def test_unmatched_words_and_every_part_of_a_multiword_are_annotated(nlp):
+    from spacy.tokens import Doc
+
+    from pylex.integrations.spacy import _annotate
+
+    text = "Put my feed off"
+    [sentence] = pylex.disambiguate(text).sentences
+    gapped = replace(sentence.words[0], _parts=((0, 3), (12, 15)))
+    feed = Unmatched("feed", 7, 11, "feed", "no sense fits", "a list of posts", 0.75)
+    result = pylex.Result((replace(sentence, words=(gapped,), unmatched=(feed,)),))
+    doc = Doc(nlp.vocab).from_bytes(_annotate(nlp.make_doc(text), result).to_bytes())
+    assert [span.text for span in doc.spans["pylex"]] == ["Put", "off"]
+    assert doc[0]._.pylex.sense == doc[3]._.pylex.sense == gapped.sense.id
+    assert [token._.pylex_unmatched for token in doc] == [None, None, feed, None]
+    assert [span.label_ for span in doc.spans["pylex_unmatched"]] == ["no sense fits"]
 
 
 def test_results_survive_a_docbin(nlp):
@@ -104,6 +123,31 @@ def test_lesk_takes_nltks_arguments():
 )
 def test_lesk_chooses_a_synset(context, word, pos, name):
     assert pylex.lesk(context, word, pos) == data.wordnet().synset(name)
+
+
+@pytest.mark.filterwarnings("ignore:The multilingual")
+def test_the_quick_reader_knows_what_nltks_own_does():
+    from nltk.corpus.reader import WordNetCorpusReader
+
+    class Plain(WordNetCorpusReader):
+        def map_wn(self, version="wordnet"):
+            pass
+
+    ours = data.wordnet()
+    theirs = Plain(ours.root, None)
+    lemmas = list(theirs.all_lemma_names())
+    assert list(ours.all_lemma_names()) == lemmas
+    for word in [*lemmas[::500], "Geese", "better", "axes", "xyzzy", ""]:
+        synsets = theirs.synsets(word)
+        assert ours.synsets(word) == synsets
+        assert ours.offsets(word) == [(synset.pos(), synset.offset()) for synset in synsets]
+
+
+def test_lesk_answers_names_function_words_and_new_senses():
+    sentence = "Apple said that a post in her feed has gone viral , Mr. Baker"
+    words = sentence.split()
+    for word in words:
+        assert pylex.lesk(words, word) in (data.wordnet().synsets(word) or [None])
 
 
 def test_lesk_keeps_to_the_part_of_speech_and_the_synsets_given():

@@ -15,7 +15,7 @@ from pylex.results import Sentence, Unmatched, Word
 from pylex.tagger import Tagger
 from pylex.text.tokens import Segment, Token
 
-CONTEXT = 0
+CONTEXT = 400
 """The characters on each side of a word that are tagged with it, made up to whole sentences."""
 NOT_TAGGED = "not tagged"
 """The reason of a function word, a word below the threshold, or a phrase read word by word."""

@@ -1,10 +1,11 @@
 """A spaCy component: `nlp.add_pipe("pylex")`.
 
-Results are kept in `doc.spans["pylex"]`, which spaCy serialises with the document.
+Results are kept in `doc.spans["pylex"]` and `doc.spans["pylex_unmatched"]`, which spaCy
+serialises with the document.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
@@ -12,11 +13,13 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 import pylex
 from pylex._support.parallel import batched
+from pylex.results import Unmatched
 
 if TYPE_CHECKING:
     from pylex.text import Given
 
 KEY = "pylex"
+UNMATCHED = "pylex_unmatched"
 _BATCH_TOKENS = 4000
 
 
@@ -79,12 +82,20 @@ def _annotate(doc: Doc, result: "pylex.Result") -> Doc:
     annotations: dict[str, list[object]] = {}
     for word in result.words:
         sense = word.sense
-        span = doc.char_span(word.start, word.end, sense.supersense or sense.pos or "", sense.id)
-        if span is not None:
-            spans.append(span)
-            facts = [sense.id, sense.lemma, sense.pos, sense.definition, sense.supersense]
-            annotations |= {str(token.idx): [*facts, word.confidence] for token in span}
+        facts = [sense.id, sense.lemma, sense.pos, sense.definition, sense.supersense]
+        for start, end in word.parts:
+            if span := doc.char_span(start, end, sense.supersense or sense.pos or "", sense.id):
+                spans.append(span)
+                annotations |= {str(token.idx): [*facts, word.confidence] for token in span}
+    spans.sort(key=lambda span: span.start)
     doc.spans[KEY] = SpanGroup(doc, name=KEY, spans=spans, attrs=annotations)
+
+    spans, annotations = [], {}
+    for lacking in result.unmatched:
+        if span := doc.char_span(lacking.start, lacking.end, lacking.reason):
+            spans.append(span)
+            annotations |= {str(token.idx): list(lacking) for token in span}
+    doc.spans[UNMATCHED] = SpanGroup(doc, name=UNMATCHED, spans=spans, attrs=annotations)
     return doc
 
 
@@ -108,10 +119,17 @@ def _sentences(doc: Doc) -> Iterator[list["Given"]]:
         yield sentence
 
 
+def _facts(token: Token, key: str) -> Any:
+    group = token.doc.spans.get(key)
+    return group.attrs.get(str(token.idx)) if group else None
+
+
 def _of_token(token: Token) -> Annotation | None:
-    group = token.doc.spans.get(KEY)
-    facts = group.attrs.get(str(token.idx)) if group else None
-    return Annotation(*facts) if facts else None
+    return Annotation(*facts) if (facts := _facts(token, KEY)) else None
+
+
+def _unmatched(token: Token) -> Unmatched | None:
+    return Unmatched(*facts) if (facts := _facts(token, UNMATCHED)) else None
 
 
 def _of_span(span: Span) -> Annotation | None:
@@ -120,4 +138,5 @@ def _of_span(span: Span) -> Annotation | None:
 
 
 Token.set_extension(KEY, getter=_of_token, force=True)
+Token.set_extension(UNMATCHED, getter=_unmatched, force=True)
 Span.set_extension(KEY, getter=_of_span, force=True)
