@@ -26,6 +26,7 @@ HELD_OUT: dict[Part, str] = {
     "test": "a01 a02 a12 b20 c02 d03 e22 f10 f21 g15 g21 h13 j04 j55 k08 k21 l12 n12 p09 r06",
 }
 
+_NAME_TAGS = {"person": "PERSON", "location": "LOCATION", "group": "GROUP", "other": "NAME"}
 _SENSE_KEY = re.compile(r"(\S+)%([1-5])(:\d\d:\d\d:)(\S*?)(?:\((?:a|p|ip)\))?(:\d*)")
 
 
@@ -136,10 +137,13 @@ def _read_keys(path: StrPath, ids: dict[str, Document], data: StrPath) -> dict[s
 
 
 def semcor(part: Part = "train") -> list[Document]:
-    """Return one part of SemCor's fixed split by document. No training may see `test`."""
+    """Return one part of SemCor's fixed split by document. No training may see `test`.
+
+    Tags are Penn's, but a name that has no sense is a PERSON, LOCATION, GROUP or other NAME.
+    """
     if part != "train" and part not in HELD_OUT:
         raise PylexError(f"SemCor has no part {part!r}. Choose train, development or test.")
-    file = cache.folder("semcor-2", _store_semcor) / f"{part}.json"
+    file = cache.folder("semcor-3", _store_semcor) / f"{part}.json"
     distinct, documents = json.loads(file.read_bytes())
     tokens = list(map(Given._make, distinct))
     return [
@@ -189,6 +193,7 @@ def _semcor_document(file: Path, known: set[str]) -> Document:
                 document.gold[id] = keys
             text = re.sub(r"_(?=')|(?<=\b[Oo]_')_", "", word.text or "").replace("_", " ").strip()
             tag = "." if word.tag == "punc" else word.get("pos", "").split("|")[0]
+            tag = _NAME_TAGS.get(word.get("pn", ""), tag)
             if text:
                 tokens.append(Given(text, lemma, tag or None, id=id))
         if tokens:

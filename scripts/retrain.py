@@ -1,4 +1,7 @@
-"""Rebuild every trained file in `lexicon/`. Each step builds on the ones before it."""
+"""Rebuild every trained file in `lexicon/`. Each step builds on the ones before it.
+
+Its argument is the training file of the English Web Treebank, in CoNLL-U.
+"""
 
 import subprocess
 import sys
@@ -12,7 +15,7 @@ from pylex.training import reading as text
 
 def main() -> None:
     """Train the text stage, the counts for candidate words, and then both methods."""
-    text.train()
+    text.train(sys.argv[1])
     lattice.train(corpora.semcor("train"), open_lexicon(), ngrams.FILE)
     # A new process reads the files that were just written.
     for method in ("combined", "contextual"):

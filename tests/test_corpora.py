@@ -86,7 +86,7 @@ def test_semcor_is_split_by_document():
 def test_semcor_targets_have_spans_and_names_are_not_targets():
     documents = corpora.semcor("test")
     name, said = documents[0].sentences[0][1:3]
-    assert name == Given("Fulton County Grand Jury", None, "NNP")
+    assert name == Given("Fulton County Grand Jury", None, "GROUP")
     assert documents[0].gold[said.id] == {"say%2:32:00::"}
     for document in documents:
         text, spans = corpora.raw(document)

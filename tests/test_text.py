@@ -117,6 +117,7 @@ def test_typography_does_not_hide_a_word(reader, word, lemma):
         "Storm Hits the Coast\n|Boats were lost.",
         "Rates fall\n|Analysts had expected the move for many months.",
         "# Notes\n|buy:\n|- red apples\n|- fish\n|1. Open it\n|2. Shut it.",
+        "eggs\n|green beans\n|ice\n|cream\n|dish soap",
         "雨が降った。|猫が寝た。",
     ],
 )

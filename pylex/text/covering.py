@@ -23,7 +23,7 @@ def settle(segment: Segment, *, doubt: float = 0.0, keep: Collection[Token] = ()
     if not doubt:
         left = _likeliest(left, pinned)
     uses = Counter(place for multiword in left for place in multiword.places)
-    joined, undecided = [], []
+    joined, undecided = list[Multiword](), list[Multiword]()
     for multiword in left:
         alone = all(uses[place] == 1 for place in multiword.places)
         certain = (multiword.odds > doubt or not doubt) and multiword not in pinned

@@ -1,102 +1,157 @@
-"""Weighing words in context: their readings, and whether a multiword or an auxiliary is meant."""
+"""Weighing words in context: their readings, and the odds of names and multiwords."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, pairwise
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pylex._support import blas
-from pylex.text import network
-from pylex.text.forms import ANY_SLOT, CLOSED_CLASS, SLOT, SLOTS, Form, Kind
-from pylex.text.grammar import is_function_word, is_label
+from pylex.text import features, network
+from pylex.text.forms import ANY_SLOT, NOUNS, SLOT, SLOTS, VERBS, Form, Kind, Word
+from pylex.text.grammar import is_hour, is_label, takes_infinitive
 from pylex.text.multiwords import Span
-from pylex.text.perceptron import TAGS, Floats
-from pylex.text.span_features import among, gather
-from pylex.text.tags import word_class
-from pylex.text.tokens import Reading, make
+from pylex.text.network import APART, AUXILIARY, CLASSES, Floats, Inputs, Ints
+from pylex.text.tokens import Reading, Token, make
 
-Verdict = tuple[Span, str, str | None, tuple[Reading, ...], bool, float]
-"""A span, then its token's lemma, part of speech, readings, `content` and odds."""
+Verdict = tuple[str, str | None, tuple[Reading, ...]]
+"""The likeliest lemma and part of speech, and every reading."""
 
-_CLASSES = [word_class(tag) or "other" for tag in TAGS]
-_BEFORE_INFINITIVE = among("MD TO")
-_FINITE, _OBJECTS = among("VBZ VBP VBD"), among("DT PRP$")
-_VERB = SLOT["verb"]
+_BITS = 1 << np.arange(SLOTS + 1)
+_REST = tuple(Token._field_defaults.values())[2:]
+"""The fields of a token from `id` on. Adding them is faster than unpacking them."""
+_BLOCK = 400
 _UNGRAMMATICAL = 8.0
+# For each answer that is a noun or verb: the slots that would bear it out, and the other's.
+_NEEDED = np.array(
+    [{"noun": ~VERBS, "verb": VERBS | 1 << ANY_SLOT}.get(pos, -1) for pos in CLASSES]
+)
+_RIVALS = np.array([{"noun": VERBS, "verb": NOUNS}.get(pos, 0) for pos in CLASSES])
+_RIVALS[AUXILIARY] = 0
+_TERM = 2.0
+"""The log-odds that a multiword of WordNet's gains by being in a glossary too."""
 
-# The log-odds against a span that it can bear.
-_MAIN_VERB = 0.7
-_PHRASE, _PARTED = -0.4, -0.7  # A wrong one costs two words their senses.
-_STRANDED = 1.0  # A particle that ends a clause is no preposition.
-_COMPOUND = 1.5  # SemCor leaves apart many nouns that WordNet gained after it was tagged.
-_CLAUSE = -3.0  # In "the bank runs a shop", what looks like a compound ends in the verb.
-_TERM = 5.0
+
+class Weighed(NamedTuple):
+    """What the context says of some words, and of the multiwords that they spell."""
+
+    tokens: list[Token]
+    names: Floats | None
+    """The log-odds of each word's being each kind of name, (words, 3)."""
+    multiwords: list[tuple[Verdict, float]]
+    """Each with the log-odds that it is meant, unless it is part of a longer one that is."""
 
 
 def weigh(
-    sentences: Sequence[Sequence[Form]], spans: Sequence[Span]
-) -> tuple[list[str], list[Verdict]]:
-    """Return the tagger's word class for each token, and verdicts on words, then on multiwords."""
-    tags, clues = gather(sentences, spans)
+    words: Sequence[Word],
+    sentences: Sequence[Sequence[Form]],
+    passages: Ints,
+    spans: Sequence[Span],
+) -> Weighed:
+    """Weigh English words, given their forms by sentence, and each sentence's passage."""
+    layout, trained = features.lay_out(sentences), network.trained()
+    if not len(layout.rows):
+        return Weighed(plain_tokens(words, [*chain(*sentences)], ["other"] * len(words)), None, [])
     with blas.one_thread():
-        _, scores = network.forward(network.trained(), clues.features, clues.numbers())
+        inputs = network.indexed(trained, features.word_inputs(layout, passages))
+        vectors = np.concatenate([network.read_words(trained, part) for part in _blocks(inputs)])
+        logits, names = network.score_words(trained, vectors)
+        multiwords = _multiwords(layout, vectors, spans) if spans else []
+    tokens = _words(words, sentences, logits[layout.row_of])
+    return Weighed(tokens, (names[:, 1:] - names[:, :1])[layout.row_of], multiwords)
+
+
+def _blocks(inputs: Inputs) -> Iterator[Inputs]:
+    """Yield runs of sentences that are short enough to stay in the processor's cache."""
+    starts = {row - inputs.places[row] for row in range(0, len(inputs.places), _BLOCK)}
+    for start, end in pairwise([*sorted(starts), len(inputs.places)]):
+        yield inputs.part(slice(start, end))
+
+
+def plain_tokens(
+    words: Sequence[Word], forms: Sequence[Form], classes: Sequence[str]
+) -> list[Token]:
+    """Return a token for each word, as it would be in any context."""
+    return [
+        make(Token, (w, at, at + len(w), f.lemma, f.pos or pos, f.readings, f.content) + _REST)  # noqa: RUF005
+        for (w, at, _), f, pos in zip(words, forms, classes, strict=True)
+    ]
+
+
+def _words(
+    words: Sequence[Word], sentences: Sequence[Sequence[Form]], logits: Floats
+) -> list[Token]:
+    """Return the words' tokens, given the logits of their classes: (words, classes)."""
+    forms, starts = [*chain(*sentences)], {*accumulate(map(len, sentences), initial=0)}
+    answers = logits.argmax(axis=1)
+    slots = np.array([form.slots for form in forms])
+    # "Please advice me" has a verb that the lexicon lacks, so its noun fits badly.
+    strays = (slots & _NEEDED[answers] == 0) & (slots & _RIVALS[answers] > 0)
+    doubtful = strays | np.array([form.doubtful for form in forms])
+    places, classes = doubtful.nonzero()[0].tolist(), answers.tolist()
+    tokens = plain_tokens(words, forms, [CLASSES[answer] for answer in classes])
     # Words such as "found" and "lay", both a verb and another's past, are too rare to learn from.
-    infinitives = _BEFORE_INFINITIVE[clues.neighbours[:, 0]] & (clues.weights[:, _VERB] > 0)
-    scores[infinitives, _VERB + 1] -= _UNGRAMMATICAL
-    fits, against = _normalised(scores, clues.weights > 0)
-    forms, words, multiwords = [*chain(*sentences)], [], []
-    rows = zip(spans, fits.tolist(), against.tolist(), clues.neighbours.tolist(), strict=True)
-    for span, slots, odds, neighbours in rows:
-        first, last, form, _ = span
-        if first == last:
-            content = form.content or _lexical(form, forms[first - 1], odds, neighbours)
-            words.append(_verdict(span, slots, content))
-        else:
-            odds = _tolerance(span, forms[last], tags[last], neighbours[1]) - odds
-            multiwords.append(_verdict(span, slots, True, odds))
-    return [_CLASSES[tag] for tag in tags.tolist()], words + multiwords
+    for place in (slots & VERBS == VERBS).nonzero()[0].tolist():
+        if place not in starts and takes_infinitive(forms[place - 1]):
+            logits[place, SLOT["verb"] + 1] -= _UNGRAMMATICAL
+    logits, slots = logits[doubtful], slots[doubtful] | (strays << answers)[doubtful]
+    fits, lexical = _normalised(logits[:, :SLOTS], slots)
+    others = logits[:, SLOTS:]
+    meant = (lexical > np.logaddexp.reduce(others, axis=1)).tolist()
+    instead = (others.argmax(axis=1) + SLOTS).tolist()
+    for place, by_slot, content, other in zip(places, fits.tolist(), meant, instead, strict=True):
+        form, token = forms[place], tokens[place]
+        lemma, pos, readings = _verdict(form, by_slot)
+        previous = None if place in starts else forms[place - 1]
+        if form.content:
+            content = True
+        elif form.kind is Kind.NUMBER:
+            following = None if place + 1 in starts else classes[place + 1]
+            content, other = not is_label(previous, following), CLASSES.index("number")
+        elif form.kind is Kind.FUNCTION or is_hour(previous, form):
+            content = False
+        if not content:
+            verbs = [r for r in readings if r.pos == "verb"] if other == AUXILIARY else []
+            lemma, pos = verbs[0].lemma if verbs else form.key, CLASSES[other]
+        fields = token[0], token[1], token[2], lemma, pos or token[4], readings, content
+        tokens[place] = make(Token, fields + _REST)
+    return tokens
 
 
-def _lexical(form: Form, previous: Form, odds: float, neighbours: Sequence[int]) -> bool:
-    """Say whether a word that need not be a content word is one here."""
-    before, after, second = map(TAGS.__getitem__, neighbours)
-    if form.kind is Kind.NUMBER:
-        return not is_label(previous, before, after)
-    return odds < _MAIN_VERB and not is_function_word(form.key, before, after, second)
+def _multiwords(
+    layout: features.Layout, vectors: Floats, spans: Sequence[Span]
+) -> list[tuple[Verdict, float]]:
+    trained, own = network.trained(), features.multiword_rows(spans)
+    inputs = network.indexed(trained, features.multiword_inputs(layout, spans, own))
+    _, logits = network.score_multiwords(trained, vectors, inputs)
+    fits, _ = _normalised(logits[:, :SLOTS], [span.form.slots for span in spans])
+    # Its odds are those of WordNet's readings or, if it is new to the network, of any.
+    known = own["slots"] > 0
+    _, together = _normalised(logits[:, :SLOTS], np.where(known, own["slots"], _BITS[-1] - 1))
+    odds = together - logits[:, APART] + _TERM * (known & [span.form.term for span in spans])
+    verdicts = map(_verdict, (span.form for span in spans), fits.tolist())
+    return [*zip(verdicts, odds.tolist(), strict=True)]
 
 
-def _verdict(span: Span, slots: Sequence[float], content: bool, odds: float = 0.0) -> Verdict:
+def _normalised(logits: Floats, slots: Sequence[int] | Ints) -> tuple[Floats, Floats]:
+    """Return the log-probability of each slot whose bit is set, and the log of their total odds."""
+    present = np.array(slots, int)[:, None] & _BITS > 0
+    fits = np.full(present.shape, -np.inf)
+    np.copyto(fits[:, :SLOTS], logits, where=present[:, :SLOTS])
+    # A reading that could be any part of speech is as good as the best that is not.
+    best = fits.max(axis=1)
+    best = np.where(best > -np.inf, best, logits.max(axis=1))
+    np.copyto(fits[:, ANY_SLOT], best, where=present[:, ANY_SLOT])
+    total = np.log(np.exp(fits - best[:, None]).sum(axis=1)) + best
+    return fits - total[:, None], total
+
+
+def _verdict(form: Form, slots: Sequence[float]) -> Verdict:
     readings, top = [], -inf
-    for lemma, pos, slot, share in span[2].shares:
+    for lemma, pos, slot, share in form.shares:
         fit = slots[slot] + share
         readings.append(make(Reading, (lemma, pos, fit)))
         if fit > top:
             best, best_pos, top = lemma, pos, fit
-    return span, best, best_pos, tuple(readings), content, odds
-
-
-def _normalised(scores: Floats, present: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-    """Return the log-probability of each slot that is present, and the log-odds of none."""
-    fits = np.where(present, scores, -np.inf)
-    # A reading that could be any part of speech is as good as the best that is not.
-    rivals = np.where(present[:, :SLOTS].any(axis=1, keepdims=True), fits, scores)
-    best = rivals[:, :SLOTS].max(axis=1)
-    fits[:, ANY_SLOT] = np.where(present[:, ANY_SLOT], best, -np.inf)
-    total = np.log(np.exp(fits - best[:, None]).sum(axis=1)) + best
-    return fits - total[:, None], scores[:, network.NONE] - total
-
-
-def _tolerance(span: Span, last: Form, tag: int, after: int) -> float:
-    """Return the odds that a multiword can bear, given the tags of its last word and the next."""
-    form = span.form
-    if span.parted:
-        return _STRANDED if TAGS[after] in (".", ",", ":", "CC") else _PARTED
-    # Such nouns as "say-so" and "lead-in" are far rarer than their words side by side.
-    phrasal = span.last == span.first + 1 and last.kind in CLOSED_CLASS
-    if phrasal or form.pos not in ("noun", None):
-        return _COMPOUND if form.term else _PHRASE
-    if form.term:
-        return _TERM
-    return _CLAUSE if _FINITE[tag] and _OBJECTS[after] else _COMPOUND
+    return best, best_pos, tuple(readings)

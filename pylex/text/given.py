@@ -3,14 +3,19 @@
 from collections.abc import Iterator, Sequence
 from math import exp, inf, log
 
+import numpy as np
+
 from pylex.lexicons import PARTS_OF_SPEECH, fold
 from pylex.text.forms import Form, Forms, Kind, Word
-from pylex.text.tags import word_class
-from pylex.text.tokenizer import spelling
+from pylex.text.network import Floats
+from pylex.text.tags import NAME_TAGS, word_class
+from pylex.text.tokenizer import BEFORE_NOT, spelling
 from pylex.text.tokens import Given, Token
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _MAX_GAP = 1000
+# A treebank tags about 95% of names as proper nouns, and about 1% of other words.
+_PROPER, _NOT_PROPER = log(0.95 / 0.01), log(0.05 / 0.99)
 
 
 def placed(sentences: Sequence[Sequence[Given]], forms: Forms) -> Iterator[list[Word]]:
@@ -18,10 +23,12 @@ def placed(sentences: Sequence[Sequence[Given]], forms: Forms) -> Iterator[list[
     start = 0
     for sentence in filter(None, sentences):
         words, quoted = [], False
-        for given in sentence:
+        for given, following in zip(sentence, [*sentence[1:], Given("")], strict=True):
             start = start if given.start is None else given.start
             word = _BRACKETS.get(given.text, given.text)
             word = spelling(word, opens=not quoted and word not in "'’")
+            if following.text.lower() in ("n't", "n’t", "nt"):
+                word = BEFORE_NOT.get(word.lower(), word)
             quoted = word == "``" or (quoted and word != "''")
             words.append((given.text, start, forms.get(word)))
             start += len(given.text) + 1
@@ -34,6 +41,18 @@ def with_lemmas(found: Sequence[Form], sentence: Sequence[Given], forms: Forms) 
         forms.get(form.spelling, given.lemma) if given.lemma else form
         for form, given in zip(found, sentence, strict=True)
     ]
+
+
+def name_evidence(givens: Sequence[Given]) -> Floats:
+    """Return what each token's tag adds to the log-odds of its being a name, (tokens, 1)."""
+
+    def evidence(tag: str | None) -> float:
+        if not tag or tag == "noun" or not word_class(tag):
+            return 0.0
+        return _PROPER if tag.upper() in NAME_TAGS else _NOT_PROPER
+
+    by_tag = {tag: evidence(tag) for tag in {given.tag for given in givens}}
+    return np.array([by_tag[given.tag] for given in givens])[:, None]
 
 
 def corrected(token: Token, form: Form, given: Given) -> Token:
@@ -52,11 +71,12 @@ def corrected(token: Token, form: Form, given: Given) -> Token:
         if form.kind is Kind.EITHER:
             # No tag set tells an auxiliary from a copula, or a particle from an adverb.
             content = content or pos in ("noun", "adjective")
-            content = content and bool(fitting) and given.tag != "MD"
+            content = content and bool(fitting or token.name) and given.tag != "MD"
         content = content and pos in (*PARTS_OF_SPEECH, "number", "other")
     content = content or bool(given.id)
-    name = None if given.id else token.name
-    return Token(*token[:3], lemma, pos or token.pos, readings, content, given.id, name)
+    name = token.name if content and not given.id else None
+    pos, listed = pos or token.pos, token.listed and name is not None
+    return Token(*token[:3], lemma, pos, readings, content, given.id, name, listed=listed)
 
 
 def joined(words: Sequence[Word | Token]) -> str:

@@ -1,119 +1,95 @@
-"""Finding the runs of words that spell one of the lexicon's multiwords."""
+"""Finding the words that spell one of the lexicon's multiwords."""
 
-import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from pylex._support import cache
-from pylex.lexicons import Lexicon
 from pylex.text import lists
-from pylex.text.forms import REMEMBERED, Form, Forms, Kind, code
-from pylex.text.grammar import opens_phrase
+from pylex.text.forms import ANY_SLOT, NOUNS, SLOT, VERBS, Form, Forms, Kind
+from pylex.text.word_pairs import END, OWNERS
 
-_JOINT = re.compile(r"_|(?<=[^_])(?='s?(?:_|$))")
-_END = 1 << 31  # Follows a whole multiword, and is no word's code.
 _GLUE = ("-", "/")
-_OWNERS = {code(word): f"{word}'s" for word in ("one", "someone")}
 _MAX_TOKENS = 12
-_MAX_OBJECT = 4
-_NOTHING: frozenset[int] = frozenset()
+_MAX_OBJECT, _MAX_MODIFIERS = 7, 3
+_AFTER_A_GAP = lists.PARTICLES | lists.LINKS
+_VERBS = VERBS | 1 << ANY_SLOT
+_MODIFIERS = 3 << SLOT["adjective"] | 3 << SLOT["adverb"]
 
 
 class Span(NamedTuple):
-    """Tokens from `first` to `last`, and the form that they have together."""
+    """Some words, by their places in ascending order, and the form that they have together."""
 
-    first: int
-    last: int
+    places: tuple[int, ...]
     form: Form
-    parted: bool = False
-    """Whether it is a verb and its particle, with an object between them."""
+
+    @property
+    def gap(self) -> int:
+        """The number of words between a verb and the rest of it."""
+        return self.places[1] - self.places[0] - 1
 
 
-class Multiwords:
-    """Proposes multiwords, inflected or not. Whether they are meant is for the context to say."""
+def propose(sentence: Sequence[Form], start: int, forms: Forms) -> Iterator[Span]:
+    """Yield the multiwords, inflected or not, that a sentence whose first word is `start` spells.
 
-    def __init__(self, forms: Forms) -> None:
-        self._forms = forms
-        layers = forms.lexicon.layers
-        self._pairs = [layer.derived("word-pairs-3", _pairs) for layer in layers]
-        self._links = lru_cache(REMEMBERED)(self._link)
-
-    def __call__(self, forms: Sequence[Form], start: int) -> Iterator[Span]:
-        """Yield the spans of a sentence whose first token is number `start`."""
-        english, keys = self._forms.english, [form.key for form in forms]
-        guises, followers = zip(*map(self._links, keys), strict=True)
-        for first, apart in enumerate(map(frozenset.isdisjoint, followers, guises[1:])):
-            second = first + 1
-            if not apart or (keys[second] in _GLUE and followers[first]):
-                for last, form in self._runs(forms, first):
-                    if not (english and opens_phrase(forms, first, last)):
-                        yield Span(start + first, start + last, form)
-            if keys[second] in lists.PARTICLES and english:
-                for verb in reversed(range(max(first - _MAX_OBJECT, 0), first)):
-                    if forms[verb + 1].kind is Kind.MARK:
-                        break
-                    if followers[verb] & guises[second]:
-                        form = self._forms.get(f"{forms[verb].spelling} {keys[second]}")
-                        if form.readings and form.pos in ("verb", None):
-                            yield Span(start + verb, start + second, form, parted=True)
-
-    def _runs(self, forms: Sequence[Form], first: int) -> Iterator[tuple[int, Form]]:
-        """Yield the last token and the form of each multiword that starts at `first`."""
-        phrase, key = forms[first].spelling, forms[first].key
-        _, followers = self._links(key)
-        glue = ""
-        for last, form in enumerate(forms[first + 1 : first + _MAX_TOKENS], first + 1):
-            if form.key in _GLUE and not glue:
-                glue = form.key
-                continue
-            if followers.isdisjoint(self._links(form.key)[0]):
-                return
-            gap, glue = glue or ("" if form.key[:1] == "'" else " "), ""
-            owners = followers & _OWNERS.keys() if form.key in lists.POSSESSIVES else None
-            owner = _OWNERS[min(owners)] if owners else None
-            phrase += f"{gap}{owner or form.spelling}"
-            key += f"{gap and '_'}{owner or form.key}"
-            _, followers = self._links(key)
-            if _END in followers and (whole := self._forms.get(phrase)).readings:
-                yield last, whole
-
-    def _link(self, key: str) -> tuple[frozenset[int], frozenset[int]]:
-        """Return the codes that words begin with, and those of the words that may follow them."""
-        lexicon, key = self._forms.lexicon, key.replace("/", "_")
-        guises, followers = _guises(lexicon, key), list[int]()
-        for pairs in self._pairs:
-            firsts, seconds = pairs["firsts"].data, pairs["seconds"].data
-            for guise in guises:
-                start = bisect_left(firsts, guise)
-                followers += seconds[start : bisect_right(firsts, guise, start)]
-        if "_" in key:
-            guises = _guises(lexicon, key.partition("_")[0])
-        elif key in lists.POSSESSIVES:
-            guises = guises.union(_OWNERS)
-        return guises, frozenset(followers) or _NOTHING
+    Whether they are meant is for the context to say.
+    """
+    followers: frozenset[int] = frozenset()
+    for place, form in enumerate(sentence):
+        if followers and (not followers.isdisjoint(form.guises) or form.key in _GLUE):
+            for end, whole in _runs(sentence[place - 1], sentence, place, forms):
+                yield Span(tuple(range(start + place - 1, start + end)), whole)
+        followers = form.followers
+        if not forms.english:
+            continue
+        if followers and form.slots & _VERBS:
+            for noun in _modified_nouns(sentence, place):
+                for end, whole in _runs(form, sentence, noun, forms):
+                    if whole.slots & _VERBS:
+                        yield Span((start + place, *range(start + noun, start + end)), whole)
+        if form.key in _AFTER_A_GAP:
+            for verb in _verbs_before(sentence, place):
+                for end, whole in _runs(sentence[verb], sentence, place, forms):
+                    # A bare preposition stays with its verb: "look at".
+                    if whole.slots & _VERBS and (end > place + 1 or form.key in lists.PARTICLES):
+                        yield Span((start + verb, *range(start + place, start + end)), whole)
 
 
-def _guises(lexicon: Lexicon, key: str) -> frozenset[int]:
-    if lexicon.language == "english":
-        return frozenset([code(base) for base, _ in lexicon.bases(key)])
-    return frozenset([code(lexicon.stem(key) or key)])
+def _modified_nouns(sentence: Sequence[Form], verb: int) -> Iterator[int]:
+    """Yield each noun that only modifiers part from a verb, as in "pay close attention"."""
+    for place in range(verb + 2, min(verb + 2 + _MAX_MODIFIERS, len(sentence))):
+        modifier, form = sentence[place - 1], sentence[place]
+        modifies = modifier.kind is Kind.WORD and modifier.slots & _MODIFIERS
+        if not (modifies or modifier.key in lists.QUANTIFIERS):
+            return
+        if form.kind is Kind.WORD and form.slots & NOUNS and form.key not in _AFTER_A_GAP:
+            yield place
 
 
-def _pairs(lexicon: Lexicon) -> cache.Arrays:
-    """Pair each beginning of a multiword with what follows it, which spares most look-ups."""
+def _verbs_before(sentence: Sequence[Form], place: int) -> Iterator[int]:
+    """Yield each word that an object could part from the word at `place`."""
+    guises = sentence[place].guises
+    for verb in range(place - 2, max(place - 2 - _MAX_OBJECT, -1), -1):
+        between, form = sentence[verb + 1], sentence[verb]
+        if between.kind is Kind.MARK and between.key not in ("-", "'"):
+            return
+        if form.followers and not form.followers.isdisjoint(guises):
+            yield verb
 
-    def coded(words: str) -> int:
-        return code(words if lexicon.language == "english" else lexicon.stem(words) or words)
 
-    pairs = set()
-    for lemma in lexicon.lemmas():
-        lemma = lemma.replace("/", "_")
-        for joint in _JOINT.finditer(lemma):
-            following = _JOINT.split(lemma[joint.end() :])[0]
-            pairs |= {(coded(lemma[: joint.start()]), coded(following)), (coded(lemma), _END)}
-    firsts, seconds = np.array(sorted(pairs), np.uint32).reshape(-1, 2).T
-    return {"firsts": firsts.copy(), "seconds": seconds.copy()}
+def _runs(
+    first: Form, sentence: Sequence[Form], place: int, forms: Forms
+) -> Iterator[tuple[int, Form]]:
+    """Yield the end and the form of each multiword that is `first` and the words from `place`."""
+    whole, glue = first, ""
+    for end, form in enumerate(sentence[place : place + _MAX_TOKENS - 1], place + 1):
+        if form.key in _GLUE and not glue:
+            glue = form.key
+            continue
+        if whole.followers.isdisjoint(form.guises):
+            return
+        gap, glue = glue or ("" if form.key[:1] == "'" else " "), ""
+        owners = whole.followers & OWNERS.keys() if form.key in lists.POSSESSIVES else None
+        whole = forms.get(
+            f"{whole.spelling}{gap}{OWNERS[min(owners)] if owners else form.spelling}"
+        )
+        if END in whole.followers and whole.readings:
+            yield end, whole

@@ -1,4 +1,4 @@
-"""A network with one hidden layer, which scores each slot of a span and none of them."""
+"""The network that reads: convolutions over each sentence, and a layer that judges multiwords."""
 
 from functools import cache as once
 from typing import Any, NamedTuple
@@ -7,95 +7,125 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pylex._support.cache import Arrays
-from pylex._support.files import LEXICON, StrPath, replacing
-from pylex._support.progress import progress
-from pylex.text.forms import SLOTS
-from pylex.text.perceptron import Floats, Ints
+from pylex._support.files import LEXICON, StrPath
+from pylex._support.model import Model, load_model
+from pylex.text.forms import SLOT, SLOTS
+from pylex.text.tokens import WORD_CLASSES
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
 
 WEIGHTS = LEXICON / "text_weights.npz"
-BUCKETS = 1 << 15
-"""How many hashes of features it tells apart."""
-NONE = SLOTS
-"""Its last answer: a function word, or words that merely touch."""
+HASH_BITS = 20
+DILATIONS = (1, 2, 1, 4, 1)
+"""How far to each side each convolution looks."""
+_STEPS = np.multiply.outer(DILATIONS, [-1, 0, 1])[:, None]
 
-_HIDDEN, _EPOCHS, _BATCH, _RATE, _DROPOUT = 32, 5, 256, 0.06, 0.2
+CLASSES = (*(pos for pos in SLOT for _ in range(2)), "verb", *WORD_CLASSES[len(SLOT) :])
+"""The word class of each answer for a word: the slots, an auxiliary, and the function words."""
+AUXILIARY = SLOTS
+APART = SLOTS
+"""The answer for a multiword, after the slots, that its words merely touch."""
+
+# Weights and activations are multiples of powers of two, so sums of their products are exact.
+# A sentence's scores then do not depend on how BLAS splits the batch that it is in.
+_EMBEDDING_STEPS, _WEIGHT_STEPS = 64, 512
+_ROUNDER = 1.5 * 2**17  # Beside this, a float32 has room for no less than 1/64.
 
 
-class Examples(NamedTuple):
-    """Spans to learn from, a row for each."""
+class Inputs(NamedTuple):
+    """What the network is shown of some words or multiwords."""
 
     features: Ints
+    """Hashes or, after `indexed`, rows of the embedding table: (items, features)."""
     numbers: Floats
-    possible: NDArray[np.bool_]
-    right: NDArray[np.bool_]
-    """Several answers are right where the corpus only rules some out."""
+    """(items, numbers)"""
+    places: Ints
+    """A word's place in its sentence, (words,); three words of a multiword, (multiwords, 3)."""
+
+    def part(self, items: slice) -> "Inputs":
+        """Return the inputs of some of the items."""
+        return Inputs(self.features[items], self.numbers[items], self.places[items])
 
 
-def forward(network: Arrays, features: Ints, numbers: Floats) -> tuple[Floats, Floats]:
-    """Return the hidden layer and the scores."""
-    rows = network["features"].take(features.T, axis=0)
-    embedded = rows.sum(axis=0, dtype=np.promote_types(rows.dtype, np.int16)) * network["scale"]
-    hidden = np.maximum(embedded + numbers @ network["inputs"], 0)
-    return hidden, hidden @ network["outputs"] + numbers @ network["direct"]
+def indexed(network: Arrays, inputs: Inputs) -> Inputs:
+    """Replace hashes by rows of the embedding table. All that it never saw share the first."""
+    return Inputs(network["index"].take(inputs.features), inputs.numbers, inputs.places)
+
+
+def read_words(
+    network: Arrays, words: Inputs, trace: list[Floats] | None = None, masks: Floats | None = None
+) -> Floats:
+    """Return each word's vector in context, (words, width).
+
+    For training, `trace` receives each convolution's input and its rectified output, and `masks`
+    are the dropout of each output and, last, of the first input: (layers + 1, words, width).
+    """
+    embedded = _embedded(network, words, "word inputs")
+    count, width = embedded.shape
+    # One more row, of zeros, stands for every place beyond a sentence's ends.
+    padded: Floats = np.zeros((count + 1, width), embedded.dtype)
+    padded[:-1] = _rounded(embedded if masks is None else embedded * masks[-1])
+    vectors: Floats = padded[:-1]
+    windows = _windows(words.places)
+    for layer in range(len(DILATIONS)):
+        seen = padded.take(windows[layer], axis=0).reshape(count, 3 * width)
+        change: Floats = seen @ network[f"convolution {layer}"].reshape(3 * width, width)
+        change += network[f"bias {layer}"]
+        change = _rounded(np.maximum(change, 0, out=change))
+        if masks is not None:
+            change *= masks[layer]
+        if trace is not None:
+            trace += (vectors.copy(), change)
+        vectors += _rounded(change @ network[f"projection {layer}"])
+    return vectors
+
+
+def _windows(places: Ints) -> Ints:
+    """Return the rows that each convolution sees, (layers, words, 3); -1 if outside a sentence."""
+    rows = np.arange(len(places))[:, None] + _STEPS
+    return np.where(places.take(rows, mode="clip") == places[:, None] + _STEPS, rows, -1)
+
+
+def score_words(network: Arrays, vectors: Floats) -> tuple[Floats, Floats]:
+    """Return the logits of CLASSES, and those of an ordinary word and the three kinds of name."""
+    return vectors @ network["classes"], vectors @ network["names"]
+
+
+def score_multiwords(network: Arrays, vectors: Floats, multiwords: Inputs) -> tuple[Floats, Floats]:
+    """Return the hidden layer, and the logits of each slot and of APART."""
+    words = vectors[multiwords.places].reshape(len(multiwords.places), 3 * vectors.shape[1])
+    hidden = _embedded(network, multiwords, "multiword inputs") + words @ network["words"]
+    hidden = _rounded(np.maximum(hidden, 0))
+    return hidden, hidden @ network["multiwords"]
 
 
 @once
-def trained() -> Arrays:
-    """Return the network that pylex ships."""
-    with np.load(WEIGHTS) as stored:
-        return dict(stored)
+def trained(path: StrPath = WEIGHTS) -> Arrays:
+    """Return a stored network: by default, the one that pylex ships."""
+    return {
+        name: array / np.float32(_WEIGHT_STEPS) if array.dtype == np.int16 else array
+        for name, array in load_model([path]).arrays.items()
+    }
 
 
 def save(network: Arrays, path: StrPath) -> None:
-    """Write a network, with a byte for each weight of a feature."""
-    step = np.abs(network["features"]).max() / 127
-    small = {"features": (network["features"] / step).round().astype(np.int8)}
-    arrays: dict[str, Any] = {**network, **small, "scale": network["scale"] * step}
-    with replacing(path) as partial, partial.open("wb") as file:
-        np.savez(file, **arrays)
+    """Write a network, with a byte for each weight of an embedding and two for the others."""
+    arrays = {name: np.rint(a * _WEIGHT_STEPS).astype(np.int16) for name, a in network.items()}
+    embeddings = np.rint(network["embeddings"] * _EMBEDDING_STEPS).clip(-127, 127).astype(np.int8)
+    Model(arrays={**arrays, "embeddings": embeddings, "index": network["index"]}).save(path)
 
 
-def fit(data: Examples, seed: int = 0) -> Arrays:
-    """Return the network that Adagrad finds for a softmax over each span's possible answers."""
-    random = np.random.default_rng(seed)
-    width, answers = data.numbers.shape[1], NONE + 1
-    network: dict[str, Any] = {
-        "features": np.zeros((BUCKETS + 1, _HIDDEN), np.float32),
-        "inputs": random.normal(0, 0.1, (width, _HIDDEN)).astype(np.float32),
-        "outputs": random.normal(0, 0.2, (_HIDDEN, answers)).astype(np.float32),
-        "direct": np.zeros((width, answers), np.float32),
-        "scale": np.float32(1),
-    }
-    squares = {name: np.ones_like(array) for name, array in network.items()}
-    for epoch in progress(range(_EPOCHS), "Learning to read"):
-        rate = _RATE * (1 - epoch / _EPOCHS)
-        order = random.permutation(len(data.right))
-        for batch in np.array_split(order, len(order) // _BATCH + 1):
-            features, numbers = data.features[batch], data.numbers[batch]
-            # A dropped feature goes to a spare row, which stays empty.
-            features[random.random(features.shape) < _DROPOUT] = BUCKETS
-            hidden, scores = forward(network, features, numbers)
-            error = _softmax(scores, data.possible[batch])
-            error -= _softmax(scores, data.right[batch])
-            back = (error @ network["outputs"].T) * (hidden > 0)
-            used, where = np.unique(features, return_inverse=True)
-            uses = np.zeros((len(used), len(batch)), np.float32)
-            uses[where, np.arange(len(batch))[:, None]] = features < BUCKETS
-            steps: list[tuple[str, Any, Floats]] = [
-                ("features", used, uses @ back),
-                ("inputs", ..., numbers.T @ back),
-                ("outputs", ..., hidden.T @ error),
-                ("direct", ..., numbers.T @ error),
-            ]
-            for name, rows, gradient in steps:
-                squares[name][rows] += gradient**2
-                network[name][rows] -= rate * gradient / np.sqrt(squares[name][rows])
-    network.update(features=network["features"][:-1], scale=np.float32(1 - _DROPOUT))
-    return network
+def _embedded(network: Arrays, inputs: Inputs, weights: str) -> Floats:
+    rows = network["embeddings"].take(inputs.features.T, axis=0)
+    if rows.dtype == np.int8:
+        total = rows.sum(axis=0, dtype=np.int16) / np.float32(_EMBEDDING_STEPS)
+    else:
+        total = rows.sum(axis=0)
+    return np.asarray(total + _rounded(inputs.numbers.copy()) @ network[weights])
 
 
-def _softmax(scores: Floats, among: NDArray[np.bool_]) -> Floats:
-    scores = np.where(among, scores, -np.inf)
-    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-    odds /= odds.sum(axis=1, keepdims=True)
-    return odds
+def _rounded(values: Floats) -> Floats:
+    values += _ROUNDER
+    values -= _ROUNDER
+    return values

@@ -7,6 +7,7 @@ forward-backward algorithm gives each class's probability. The weights are set, 
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +15,10 @@ from numpy.typing import NDArray
 
 from pylex.lexicons import Lexicon, open_lexicon
 from pylex.lexicons.languages import function_words, language
-from pylex.text.decisions import Verdict
-from pylex.text.forms import REMEMBERED, Form, Kind
+from pylex.text.decisions import Verdict, Weighed, plain_tokens
+from pylex.text.forms import REMEMBERED, Form, Kind, Word
 from pylex.text.multiwords import Span
-from pylex.text.tokens import Reading
+from pylex.text.tokens import Reading, Token
 
 Floats = NDArray[np.float64]
 
@@ -116,36 +117,41 @@ class WordClasses:
         self._word = lru_cache(REMEMBERED)(self._describe)
 
     def __call__(
-        self, sentences: Sequence[Sequence[Form]], spans: Sequence[Span]
-    ) -> tuple[list[str], list[Verdict]]:
-        """Return each token's word class, and verdicts on words, then on multiwords."""
-        classes: list[str] = []
-        verdicts, closed, contexts = [], [], []
-        for forms in sentences:
-            words = [self._word(form) for form in forms]
-            weights = np.array([word.weights for word in words])
-            for place, form in enumerate(forms[1:], 1):
-                if form.spelling[:1].isupper() and forms[place - 1].kind is not Kind.MARK:
+        self, words: Sequence[Word], sentences: Sequence[Sequence[Form]], spans: Sequence[Span]
+    ) -> Weighed:
+        """Weigh words, given their forms by sentence, and the multiwords that they spell."""
+        forms, contexts = [*chain(*sentences)], list[Floats]()
+        known = [self._word(form) for form in forms]
+        for row in sentences:
+            start = len(contexts)
+            weights = np.array([word.weights for word in known[start : start + len(row)]])
+            for place, form in enumerate(row[1:], 1):
+                if form.spelling[:1].isupper() and row[place - 1].kind is not Kind.MARK:
                     weights[place, NOUN] *= _NAME
-            for form, word, chances in zip(forms, words, self._chances(weights), strict=True):
-                if form.readings:
-                    verdicts.append(
-                        _verdict(Span(len(classes), len(classes), form, False), word, chances)
-                    )
-                # Without a class in the lexicon, the context alone is too little to go by.
-                classes.append(_CLASS_NAMES[chances.argmax()] if word.closed else "other")
-                closed.append(word.closed)
-                contexts.append(chances)
-        for span in spans:
-            if span.first < span.last:
-                # Wordnets made by translation list runs of function words, such as "de la".
-                meant = span.form.term or not all(closed[span.first : span.last + 1])
-                odds = _MULTIWORD_ODDS * (span.last - span.first if meant else -1)
-                word = self._word(span.form)
-                # A multiword tends to have the class of its first word.
-                chances = word.weights * (contexts[span.first] + _UNLISTED)
-                verdicts.append((*_verdict(span, word, chances)[:4], True, odds))
-        return classes, verdicts
+            contexts += list(self._chances(weights))
+        # Without a class in the lexicon, the context alone is too little to go by.
+        classes = [
+            _CLASS_NAMES[chances.argmax()] if word.closed else "other"
+            for word, chances in zip(known, contexts, strict=True)
+        ]
+        tokens = plain_tokens(words, forms, classes)
+        for place, form in enumerate(forms):
+            if form.readings:
+                (lemma, pos, readings), content = _verdict(form, known[place], contexts[place])
+                if not content and not pos == classes[place] == "verb":
+                    lemma, pos = form.key, None  # Only an auxiliary keeps its lemma.
+                pos = pos or classes[place]
+                tokens[place] = Token(*tokens[place][:3], lemma, pos, readings, content)
+        multiwords = []
+        for places, form in spans:
+            # Wordnets made by translation list runs of function words, such as "de la".
+            meant = form.term or not all(known[place].closed for place in places)
+            odds = _MULTIWORD_ODDS * (len(places) - 1 if meant else -1)
+            word = self._word(form)
+            # A multiword tends to have the class of its first word.
+            chances = word.weights * (contexts[places[0]] + _UNLISTED)
+            multiwords.append((_verdict(form, word, chances)[0], odds))
+        return Weighed(tokens, None, multiwords)
 
     def _chances(self, weights: Floats) -> Floats:
         """Return the probabilities of classes, given their weights; both are (words, classes)."""
@@ -221,9 +227,8 @@ def _english_count(concept: str) -> float:
     return sum(sense.frequency or 0 for sense in open_lexicon().concept(concept))
 
 
-def _verdict(span: Span, word: _Word, chances: Floats) -> Verdict:
-    """Return the verdict on a word, given the probability of each class."""
-    form = span.form
+def _verdict(form: Form, word: _Word, chances: Floats) -> tuple[Verdict, bool]:
+    """Return the verdict on a word and whether it has content, given each class's probability."""
     own = word.shares @ chances  # (readings,)
     fits = np.log((own + 1e-9) / (own + 1e-9).sum()).tolist()
     readings = tuple(Reading(*r[:2], fit) for r, fit in zip(form.readings, fits, strict=True))
@@ -231,4 +236,4 @@ def _verdict(span: Span, word: _Word, chances: Floats) -> Verdict:
     # A function word or stop word takes a sense only where the context calls for one.
     doubted = word.closed or not form.content
     content = bool(word.closed and own.sum() > 0.5) if doubted and not form.term else form.content
-    return span, lemma, pos, readings, content, 0.0
+    return (lemma, pos, readings), content

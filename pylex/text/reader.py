@@ -1,23 +1,38 @@
 """The text stage from end to end: words, sentences, multiwords and readings."""
 
-from collections.abc import Callable, Sequence
-from itertools import accumulate, chain, pairwise
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from pylex.lexicons import Lexicon
+from pylex.lexicons.store import collector_paused
 from pylex.text import decisions
+from pylex.text.abbreviations import defined, expanded
 from pylex.text.forms import Form, Forms, Word
-from pylex.text.given import corrected, joined, placed, with_lemmas
+from pylex.text.given import corrected, joined, name_evidence, placed, with_lemmas
 from pylex.text.grammar import idle_words
-from pylex.text.multiwords import Multiwords, Span
-from pylex.text.names import Read, mark_names, recased
+from pylex.text.multiwords import Span, propose
+from pylex.text.names import NO_DOUBT, named, recased
+from pylex.text.network import Floats
 from pylex.text.other_languages import WordClasses
 from pylex.text.sentences import pieces, sentences
 from pylex.text.tokenizer import Words
-from pylex.text.tokens import Given, Multiword, Segment, Token, make
+from pylex.text.tokens import Given, Multiword, Segment, Token
 
 Spell = Callable[[Sequence[Word | Token]], str]
 """Gives the text that some words cover."""
+
+
+class Split(NamedTuple):
+    """A passage that is cut into sentences of words."""
+
+    words: list[list[Word]]
+    forms: list[list[Form]]
+    """The words' forms once shouting and given lemmas are allowed for."""
+    spell: Spell
+    abbreviations: Mapping[str, str]
 
 
 class Reader:
@@ -31,122 +46,184 @@ class Reader:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._forms = Forms(lexicon)
-        self._words = Words(self._forms)
-        self._multiwords = Multiwords(self._forms)
-        self._weigh = decisions.weigh if self._forms.english else WordClasses(lexicon)
+        self.forms = Forms(lexicon)
+        self._words = Words(self.forms)
+        self._foreign = None if self.forms.english else WordClasses(lexicon)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Reader, (self.lexicon,)
 
-    def read(self, text: str, offset: int = 0) -> list[Segment]:
-        """Return the sentences of one passage, which starts at `offset` in its document."""
+    @collector_paused()
+    def read(
+        self, text: str, offset: int = 0, abbreviations: Mapping[str, str] | None = None
+    ) -> list[Segment]:
+        """Return the sentences of one passage, which starts at `offset` in its document.
 
-        def spell(words: Sequence[Word | Token]) -> str:
-            return text[words[0][1] - offset : words[-1][1] + len(words[-1][0]) - offset]
+        `abbreviations` are those that the document defines; by default, those of this text.
+        """
+        return self._read([self.split(text, offset, abbreviations)])[0]
 
-        words, forms = self.split(text, offset)
-        return _segments(*self._read(words, forms, self.spans(forms), spell), spell)
+    @collector_paused()
+    def read_many(self, texts: Sequence[str]) -> list[list[Segment]]:
+        """Return what `read` would for each of some short texts, but several times faster."""
+        return self._read([*map(self.split, texts)])
 
-    def given(self, sentences: Sequence[Sequence[Given]], *, merge: bool = False) -> list[Segment]:
+    @collector_paused()
+    def given(
+        self,
+        sentences: Sequence[Sequence[Given]],
+        *,
+        merge: bool = False,
+        abbreviations: Mapping[str, str] | None = None,
+    ) -> list[Segment]:
         """Return sentences that are already split, with a token for each one given.
 
         With `merge`, multiwords are proposed too, but none over a token that has an id.
         """
-        givens = [*chain(*sentences)]
-        words: list[Word] = []
-        forms = []
-        for sentence, row in zip(
-            filter(None, sentences), placed(sentences, self._forms), strict=True
-        ):
-            words += row
-            forms.append(with_lemmas(recased(row, self._forms), sentence, self._forms))
-        spans = [
-            span
-            for span in self.spans(forms, merge=merge)
-            if span.first == span.last or not any(g.id for g in givens[span.first : span.last + 1])
+        words = [*placed(sentences, self.forms)]
+        forms = [
+            with_lemmas(recased(row, self.forms), sentence, self.forms)
+            for sentence, row in zip(filter(None, sentences), words, strict=True)
         ]
-        read, multiwords = self._read(words, forms, spans, joined)
-        for one in read:
-            one.tokens[:] = map(corrected, one.tokens, one.forms, (givens[n] for n in one.places))
-        return _segments(read, multiwords, joined)
+        if abbreviations is None:
+            bracketed = (row for row in words if any(form.key == "(" for _, _, form in row))
+            spelled = (" ".join(form.spelling for _, _, form in row) for row in bracketed)
+            abbreviations = defined("\n\n".join(spelled).replace(" - ", "-"))
+        split = Split(words, forms, joined, abbreviations)
+        return self._read([split], [*chain(*sentences)], merge=merge)[0]
 
-    def split(self, text: str, offset: int = 0) -> tuple[list[Word], list[list[Form]]]:
-        """Return the words of a text, and their forms sentence by sentence."""
-        rows = [*map(self._words.closed, sentences(self._words(text, offset), text, offset))]
-        return [*chain(*rows)], [recased(row, self._forms) for row in rows]
+    def split(
+        self, text: str, offset: int = 0, abbreviations: Mapping[str, str] | None = None
+    ) -> Split:
+        """Cut a passage into sentences of words."""
 
-    def spans(self, sentences: Sequence[Sequence[Form]], *, merge: bool = True) -> list[Span]:
-        """Return what the context must decide: the doubtful words, then any multiwords."""
-        numbered = enumerate(chain(*sentences))
-        spans = [make(Span, (n, n, form, False)) for n, form in numbered if form.doubtful]
-        start = 0
-        for forms in sentences if merge else ():
-            spans += self._multiwords(forms, start)
-            start += len(forms)
-        return spans
+        def spell(words: Sequence[Word | Token]) -> str:
+            return text[words[0][1] - offset : words[-1][1] + len(words[-1][0]) - offset]
+
+        words = [*map(self._words.closed, sentences(self._words(text, offset), text, offset))]
+        forms = [recased(row, self.forms) for row in words]
+        return Split(words, forms, spell, defined(text) if abbreviations is None else abbreviations)
 
     def _read(
-        self, words: list[Word], sentences: list[list[Form]], spans: list[Span], spell: Spell
-    ) -> tuple[list[Read], list[Multiword]]:
-        if not words:
-            return [], []
-        english = self._forms.english
-        forms = [*chain(*sentences)]
-        idle = idle_words(forms) if english else set()
-        spans = [span for span in spans if not _is_idle(span, idle)]
-        classes, verdicts = self._weigh(sentences, spans)
-        tokens = _tokens(words, forms, classes)
-        multiwords = []
-        for (first, last, form, parted), lemma, pos, readings, content, odds in verdicts:
-            text, start, end, _, tagged = tokens[first][:5]
-            if not content and not pos == tagged == "verb":  # An auxiliary keeps its lemma.
-                lemma, pos = form.key, None
-            token = Token(text, start, end, lemma, pos or classes[first], readings, content)
-            if parted:
-                token = token._replace(parts=((start, end), tokens[last][1:3]))
-                multiwords.append(Multiword((first, last), token, odds))
-            elif first < last:
-                token = token._replace(text=spell(words[first : last + 1]), end=tokens[last].end)
-                multiwords.append(Multiword((*range(first, last + 1),), token, odds))
-            else:
-                tokens[first] = token
+        self, passages: Sequence[Split], givens: Sequence[Given] = (), *, merge: bool = True
+    ) -> list[list[Segment]]:
+        rows = [row for passage in passages for row in passage.forms]
+        if not rows:
+            return [[] for _ in passages]
+        words = [word for passage in passages for row in passage.words for word in row]
+        forms = [*chain(*rows)]
+        idle, spans = set[int](), list[Span]()
+        for start, row in zip(accumulate(map(len, rows), initial=0), rows, strict=False):
+            idle.update(start + place for place in idle_words(row) if self.forms.english)
+            spans += propose(row, start, self.forms) if merge else ()
+        targets = {place for place, given in enumerate(givens) if given.id}
+        short = _abbreviated(passages)
+        spans = [
+            span
+            for span in spans
+            if targets.isdisjoint(span.places)
+            and (span.form.term or not idle.issuperset(span.places))  # "as well" in "as well as"
+            and (span.form.term or short.keys().isdisjoint(span.places))
+        ]
+        numbers = np.repeat(np.arange(len(passages)), [len(passage.forms) for passage in passages])
+        tokens, names, verdicts = (
+            self._foreign(words, rows, spans)
+            if self._foreign
+            else decisions.weigh(words, rows, numbers, spans)
+        )
         for place in idle:
             if not forms[place].term:
                 tokens[place] = tokens[place]._replace(content=False)
-        read = [
-            Read(tokens[first:end], forms[first:end], range(first, end))
-            for first, end in pairwise(accumulate(map(len, sentences), initial=0))
-        ]
-        if english:
-            mark_names(read)
-        return read, multiwords
+        if names is not None:
+            names = names + name_evidence(givens) if givens else names
+            _name(tokens, rows, names)
+        if givens:
+            tokens = [*map(corrected, tokens, forms, givens)]
+        for place in short.keys() - targets:
+            tokens[place] = expanded(tokens[place], forms[place], short[place], self.forms)
+        found = sorted(
+            zip(spans, verdicts, strict=True), key=lambda pair: pair[0].places, reverse=True
+        )
+        return _segments(passages, tokens, found, names)
 
 
-def _is_idle(span: Span, idle: set[int]) -> bool:
-    """Say whether a span is a multiword within a function phrase: "as well" in "as well as"."""
-    inside = span.first in idle and span.last in idle
-    return inside and span.first < span.last and not span.form.term
+def _abbreviated(passages: Sequence[Split]) -> dict[int, Mapping[str, str]]:
+    """Return the place of each word that its passage defines, and that passage's abbreviations."""
+    found, start = {}, 0
+    for passage in passages:
+        if known := passage.abbreviations:
+            for place, (text, _, _) in enumerate(chain(*passage.words), start):
+                if text in known or text.removesuffix("s") in known:
+                    found[place] = known
+        start += sum(map(len, passage.words))
+    return found
 
 
-def _tokens(words: Sequence[Word], forms: Sequence[Form], classes: Sequence[str]) -> list[Token]:
-    """Return a token for each word, as it would be in any context."""
-    return [
-        Token(w, at, at + len(w), f.lemma, f.pos or pos, f.readings, f.content)
-        for (w, at, _), f, pos in zip(words, forms, classes, strict=True)
-    ]
+def _name(tokens: list[Token], sentences: Sequence[Sequence[Form]], names: Floats) -> None:
+    """Give each token that may be a name its odds."""
+    forms = [*chain(*sentences)]
+    starts = {*accumulate(map(len, sentences), initial=0)}
+    places = np.flatnonzero(names.max(axis=1) >= NO_DOUBT)
+    people = {n for n in np.flatnonzero(names[:, 0] > 0).tolist() if forms[n].content}
+    for place, odds in zip(places.tolist(), names[places].tolist(), strict=True):
+        before = place not in starts and place - 1 in people
+        after = place + 1 not in starts and place + 1 in people
+        tokens[place] = named(tokens[place], forms[place], odds, accompanied=before or after)
 
 
 def _segments(
-    sentences: Sequence[Read], multiwords: Sequence[Multiword], spell: Spell
-) -> list[Segment]:
-    segments, first = [], 0
-    for piece in chain.from_iterable(pieces(sentence.tokens) for sentence in sentences):
-        own = [
-            multiword._replace(places=tuple(place - first for place in multiword.places))
-            for multiword in multiwords
-            if first <= multiword.places[0] and multiword.places[-1] < first + len(piece)
-        ]
-        segments.append(Segment(spell(piece), piece[0].start, tuple(piece), tuple(own)))
-        first += len(piece)
-    return segments
+    passages: Sequence[Split],
+    tokens: Sequence[Token],
+    found: list[tuple[Span, tuple[decisions.Verdict, float]]],
+    names: Floats | None,
+) -> list[list[Segment]]:
+    """Deal out the tokens, and the multiwords in `found`, which has the first of them last."""
+    read: list[list[Segment]] = []
+    start = 0
+    for passage in passages:
+        read.append([])
+        for row in passage.words:
+            for piece in pieces(tokens[start : start + len(row)]):
+                end, multiwords = start + len(piece), []
+                while found and found[-1][0].places[0] < end:
+                    span, (verdict, odds) = found.pop()
+                    if span.places[-1] < end:
+                        whole = _whole(span, verdict, tokens, passage.spell, names)
+                        places = tuple([place - start for place in span.places])
+                        multiwords.append(Multiword(places, whole, odds))
+                text = passage.spell(piece)
+                read[-1].append(Segment(text, piece[0].start, tuple(piece), _nested(multiwords)))
+                start = end
+    return read
+
+
+def _whole(
+    span: Span,
+    verdict: decisions.Verdict,
+    tokens: Sequence[Token],
+    spell: Spell,
+    names: Floats | None,
+) -> Token:
+    """Return the token of a multiword."""
+    lemma, pos, readings = verdict
+    first, second, last = (tokens[span.places[n]] for n in (0, 1, -1))
+    if span.gap:
+        parts = (first.start, first.end), (second.start, last.end)
+        return Token(*first[:3], lemma, pos or first.pos, readings, content=True, parts=parts)
+    text = spell([tokens[place] for place in span.places])
+    whole = Token(text, first.start, last.end, lemma, pos or first.pos, readings, content=True)
+    if names is None or not (first.name or last.name):
+        return whole
+    return named(whole, span.form, ((names[span.places[0]] + names[span.places[-1]]) / 2).tolist())
+
+
+def _nested(multiwords: list[Multiword]) -> tuple[Multiword, ...]:
+    """Weigh each multiword against single words, not against a shorter one inside it too."""
+    if len(multiwords) < 2:
+        return tuple(multiwords)
+    multiwords.sort(key=lambda multiword: len(multiword.places))
+    for number, (places, token, odds) in enumerate(multiwords):
+        inner = [m.odds for m in multiwords[:number] if set(m.places) < set(places)]
+        if inner:
+            multiwords[number] = Multiword(places, token, odds + float(np.logaddexp(0, max(inner))))
+    return tuple(sorted(multiwords, key=lambda multiword: multiword.places))

@@ -35,6 +35,8 @@ _STOPS = frozenset({".", "!", "?", "..."})
 _CLOSERS = frozenset({"''", "'", ")", "]", "}", "*", "_"})
 _OPENERS = frozenset({"``", "(", "[", "¿", "¡"})
 _MAX_HEADING, _RAGGED = 80, 20
+# Wrapped lines fill this share of the widest near them, and no text is wrapped narrower than this.
+_FULL, _NARROWEST = 0.75, 25
 
 
 def passages(text: str) -> Iterator[tuple[int, str]]:
@@ -113,7 +115,8 @@ def _line_cuts(words: Sequence[Word], text: str, offset: int) -> Iterator[int]:
             gaps.setdefault(place, match[0])
     lines = [words[start:end] for start, end in pairwise([*gaps, len(words)])]
     fresh = True  # Whether the line before the break began a sentence.
-    for place, (line, below) in zip(list(gaps)[1:], pairwise(lines), strict=True):
+    for number, place in enumerate(list(gaps)[1:]):
+        line, below = lines[number : number + 2]
         last, after = line[-1][2], below[0][2]
         unfinished = last.kind in CLOSED_CLASS or last.key == "," or last.key[:-1] in lists.TITLES
         if _PARAGRAPH.search(gaps[place]) or line[0][0] == "#":
@@ -121,7 +124,8 @@ def _line_cuts(words: Sequence[Word], text: str, offset: int) -> Iterator[int]:
         elif _ITEM.match(text, below[0][1] - offset):  # But "born in\n12. Then" is no list.
             cut = not unfinished or after.kind != Kind.NUMBER or line[0][2].kind == Kind.NUMBER
         else:
-            cut = not unfinished and (_opens(after) or (fresh and _heads(line, below)))
+            alone = fresh and (_heads(line, below) or _is_listed(lines, number))
+            cut = not unfinished and (_opens(after) or alone)
         if cut:
             yield place
         fresh = cut or last.spelling in _STOPS
@@ -133,6 +137,16 @@ def _heads(line: Sequence[Word], below: Sequence[Word]) -> bool:
     if below[0][2].case != TITLE or width > _MAX_HEADING:
         return False
     return width + _RAGGED < room or is_headline([form for _, _, form in line])
+
+
+def _is_listed(lines: Sequence[Sequence[Word]], number: int) -> bool:
+    """Say whether a line is one of several without stops, and too short for a wrap to explain."""
+    line, below = lines[number : number + 2]
+    if any(form.spelling in _STOPS for row in lines[number : number + 3] for _, _, form in row):
+        return False
+    widest = max(_end(row[-1]) - row[0][1] for row in lines[max(number - 3, 0) : number + 4])
+    needed = _end(line[-1]) - line[0][1] + 1 + len(below[0][0])
+    return needed < max(widest * _FULL, _NARROWEST)
 
 
 def _opens(form: Form) -> bool:

@@ -17,7 +17,7 @@ _PENN = {
     "other": "FW LS SYM UH",
 }
 _OTHERS = {
-    "noun": "PROPN NP NPS",
+    "noun": "PROPN NP NPS PERSON LOCATION GROUP NAME",
     "verb": "AUX",
     "adjective": "ADJ",
     "adverb": "ADV",
@@ -31,7 +31,8 @@ _OTHERS = {
     "other": "INTJ",
 }
 
-PENN = tuple(tag for tags in _PENN.values() for tag in tags.split())
+NAME_TAGS = frozenset({"NNP", "NNPS", *_OTHERS["noun"].split()})
+"""The tags of proper nouns. The last four are those of SemCor's names."""
 
 _CLASSES = {
     tag: pos

@@ -55,7 +55,7 @@ _ATOM = re.compile(
 _BREAK = re.compile(r"[-\u2010\u2011]\s*|\u200b")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|[A-HJ-Z]\.")
 _MAX_ATOMS = 9
-_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _MARKS = {"…": "...", "—": "--", "–": "--", "。": ".", "！": "!", "？": "?", "।": ".", "؟": "?"}
 
 
@@ -64,7 +64,7 @@ class Words:
 
     def __init__(self, forms: Forms) -> None:
         self._forms = forms
-        self._remembered = lru_cache(REMEMBERED)(self._cut)
+        self._remembered = lru_cache(REMEMBERED // 2)(self._cut)
 
     def __call__(self, text: str, offset: int) -> list[Word]:
         """Return the words of a text that starts at `offset`."""
@@ -85,6 +85,10 @@ class Words:
     def _cut(self, chunk: str) -> tuple[Word, ...]:
         if chunk.isascii() and chunk.isalpha():
             return ((chunk, 0, self._forms.get(chunk[:_MAX_WORD])),)
+        word, mark = chunk[:-1], chunk[-1]
+        plain = mark in ",.;:" and word.isascii() and word.isalpha() and len(word) <= _MAX_WORD
+        if plain and not (mark == "." and self._abbreviates(word)):
+            return (word, 0, self._forms.get(word)), (mark, len(word), self._forms.get(mark))
         if chunk == "-":  # With spaces around it, a hyphen is a dash and joins nothing.
             return ((chunk, 0, self._forms.get("--")),)
         return tuple(self._pieces(chunk, "".join(map(_outline, chunk))))
@@ -103,7 +107,7 @@ class Words:
                 opens = end < len(chunk) and outline[start - 1 : start] in "([—–-*_'\""
                 word = spelling(chunk[start:end], opens=opens)
                 if outline[end : end + 3].lower() == "n't":
-                    word = _BEFORE_NOT.get(word.lower(), word)
+                    word = BEFORE_NOT.get(word.lower(), word)
                 elif outline[end : end + 1] == "-" and word.lower() in lists.PREFIXES:
                     word += "-"
                 form = self._forms.get(word)
@@ -119,10 +123,8 @@ class Words:
         spellings = [_BREAK.sub("-", text), _BREAK.sub("", text)]
         if outline[:3].lower() == "re-" and outline[3] != _INVISIBLE and outline[3] != "e":
             spellings.pop()  # To re-sign is not to resign.
-        for word in map(spelling, spellings):
-            if self._forms.lexicon.roots(self._forms.lexicon.fold(word)) and any(
-                map(str.isalpha, word)
-            ):
+        for word in map(spelling, dict.fromkeys(spellings)):
+            if any(map(str.isalpha, word)) and self._forms.has(word):
                 return self._forms.get(word)
         return None
 
@@ -135,7 +137,7 @@ class Words:
             return word != "MS"
         if key in lists.ABBREVIATIONS and self._forms.english:
             return not word.isupper()
-        return any(not sense.supersense for _, sense in self._forms.lexicon.entry(f"{key}."))
+        return self._forms.is_term(f"{key}.")
 
 
 def spelling(text: str, *, opens: bool = False) -> str:

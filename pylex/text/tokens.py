@@ -28,7 +28,11 @@ class Reading(NamedTuple):
     lemma: str
     pos: str | None
     fit: float
-    """The log of its probability in this context; minus infinity if a given tag excludes it."""
+    """The log of its probability in this context; minus infinity if a given tag excludes it.
+
+    A token's probabilities add up to less than 1 if it seems to be a verb and the lexicon has it
+    only as a noun, or the reverse.
+    """
 
 
 class Token(NamedTuple):

@@ -1,0 +1,130 @@
+"""What reading needs to know of each lemma, compiled so that no sense has to be decoded."""
+
+import re
+import struct
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+from zlib import crc32
+
+import numpy as np
+
+from pylex._support import cache
+from pylex.lexicons import PARTS_OF_SPEECH, Lexicon, Sense
+
+UNSEEN = 0.3
+"""What a sense adds to its lemma's frequency by being in the dictionary at all."""
+
+# A lemma has a trait if any of its senses has.
+PERSON, PLACE, THING = NAMES = 1, 2, 4
+"""It names somebody, somewhere, or something else."""
+COMMON, PROPER = 8, 16
+"""It is written in lower case, or with a capital."""
+FAMOUS = 32
+"""It was counted with a capital in a corpus."""
+ACRONYM, PLAIN = 64, 128
+"""It is written as an acronym, or not as one."""
+TERM = 256
+"""It is in a glossary: a dictionary that, unlike a wordnet, gives no supersenses."""
+
+Entry = tuple[str, str | None, float, int, int, int]
+"""A lemma and part of speech, their frequency and traits, a supersense's code, and verb frames."""
+
+_CLASSES = (*PARTS_OF_SPEECH, None)
+_RECORD = struct.Struct("<BfHHB")
+_KINDS = {"noun.location": PLACE, "noun.object": PLACE, "noun.group": THING, "noun.artifact": THING}
+# An individual has dates or a mythology, which an American or a Democrat has not.
+_INDIVIDUAL = re.compile(r"^\(|\d")
+_FRAMES = ("----s$", "----s some", "^Something", "CLAUSE|INFINITIVE", "PP")
+_MAIN_SENSES = 3
+
+
+def code(text: str) -> int:
+    """Return a hash that is the same in every process."""
+    return crc32(text.encode(errors="replace")) >> 1
+
+
+def is_acronym(word: str) -> bool:
+    """Say whether a word is written as acronyms are: US, PhD and mRNA, but not McCoy."""
+    if word.islower() or " " in word:
+        return False
+    capitals = sum(map(str.isupper, word))
+    return capitals > 1 and capitals >= sum(map(str.islower, word))
+
+
+def traits(sense: Sense) -> int:
+    """Return the traits of one sense."""
+    found = ACRONYM if is_acronym(sense.headword) else PLAIN
+    found |= 0 if sense.supersense else TERM
+    if not sense.headword[:1].isupper():
+        return found | COMMON
+    if sense.supersense == "noun.person" and _INDIVIDUAL.search(sense.definition):
+        found |= PERSON
+    return found | PROPER | _KINDS.get(sense.supersense or "", 0) | FAMOUS * bool(sense.frequency)
+
+
+class Lemmas:
+    """Looks up the lemmas of one layer of a lexicon."""
+
+    def __init__(self, layer: Lexicon) -> None:
+        arrays = layer.derived("lemmas-1", _compile)
+        self._hashes, self._records = arrays["hashes"].data, arrays["records"].data
+
+    def entries(self, bases: Iterable[tuple[str, str | None]]) -> list[Entry]:
+        """Return the entries that are among a form's bases, by the rule of `Lexicon.roots`."""
+        found: list[Entry] = []
+        known: dict[str, list[Entry]] = {}
+        for lemma, guess in bases:
+            if lemma not in known:
+                known[lemma] = self._entries(lemma)
+            for entry in known[lemma]:
+                pos = entry[1]
+                fits = guess is None or guess == pos or (pos is None and guess != "adjective")
+                if fits and entry not in found:
+                    found.append(entry)
+        return found
+
+    def _entries(self, lemma: str) -> list[Entry]:
+        wanted, found = _hash(lemma), []
+        row = bisect_left(self._hashes, wanted)
+        while self._hashes[row] == wanted:
+            pos, weight, own, field, frames = _RECORD.unpack_from(self._records, row * _RECORD.size)
+            found.append((lemma, _CLASSES[pos], weight, own, field, frames))
+            row += 1
+        return found
+
+
+def _hash(lemma: str) -> int:
+    """Return 63 bits, enough for no two words ever to be confused."""
+    letters = lemma.encode(errors="surrogatepass")
+    return crc32(letters) << 31 ^ crc32(letters[::-1])
+
+
+def _compile(layer: Lexicon) -> cache.Arrays:
+    rows = sorted(
+        (_hash(lemma), record)
+        for lemma, senses in groupby(layer, attrgetter("lemma"))
+        for record in _records(list(senses))
+    )
+    last = 1 << 63  # Ends every search.
+    return {
+        "hashes": np.array([*(key for key, _ in rows), last], np.uint64),
+        "records": np.frombuffer(b"".join([record for _, record in rows]), np.uint8),
+    }
+
+
+def _records(senses: Sequence[Sense]) -> Iterator[bytes]:
+    """Yield a record for each part of speech of one lemma."""
+    for pos in {sense.pos for sense in senses}:
+        group = [sense for sense in senses if sense.pos == pos]
+        weight, own, frames = 0.0, 0, 0
+        for sense in group:
+            weight += (sense.frequency or 0) + UNSEEN
+            own |= traits(sense)
+        if pos == "verb":
+            usual = "\n".join(frame for sense in group[:_MAIN_SENSES] for frame in sense.frames)
+            for bit, frame in enumerate(_FRAMES):
+                frames |= bool(re.search(frame, usual, re.MULTILINE)) << bit
+        field = code(group[0].supersense or "") & 0xFFFF
+        yield _RECORD.pack(_CLASSES.index(pos), weight, own, field, frames)
