@@ -157,7 +157,7 @@ def _markdown_events(source: str) -> Iterator[tuple[str, Any, int, int]]:
     options |= Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
     options |= Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
     # The parser counts bytes of UTF-8, of which those like 10xxxxxx start no character.
-    data = source.encode(errors="replace")
+    data = re.sub(r"\r(?!\n)", "\n", source).encode(errors="replace")
     continuing = np.flatnonzero(np.frombuffer(data, np.uint8) >> 6 == 2)
     events: list[Any] = list(events_with_range(data.decode(), options=options))
     spans = np.array([(span["start"], span["end"]) for _, span in events], int)
