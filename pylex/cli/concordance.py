@@ -10,6 +10,7 @@ Before the last, fill in the column `sense` of a few rows of cell.csv.
 """
 
 import argparse
+from itertools import takewhile
 from pathlib import Path
 
 from pylex.cli import options
@@ -67,9 +68,6 @@ def _is_corrected(path: str) -> bool:
     from pylex.formats.pieces import Piece
     from pylex.formats.readers import Reading
 
-    for row in Reading(column="sense").inputs([Input(path)]):
-        if not isinstance(row, Piece) or "answer" not in (row.fields or ()):
-            return False
-        if row.text.strip():
-            return True
-    return False
+    rows = (row for row in Reading(column="sense").inputs([Input(path)]) if isinstance(row, Piece))
+    uses = takewhile(lambda row: "answer" in (row.fields or ()), rows)
+    return any(use.text.strip() for use in uses)
