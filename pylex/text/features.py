@@ -140,6 +140,7 @@ def _hashed(features: Sequence[Ints], first: int) -> Ints:
 
 def _numbers(weights: Floats) -> Floats:
     """Return each slot's log frequency, and the root and the log of its share."""
+    weights = weights.copy()  # It is quicker to work on than a field of records.
     shares = weights / (weights.sum(axis=1, keepdims=True) + np.float32(0.5))
     parts = np.log1p(weights) / 4, np.sqrt(shares), np.log1p(shares * 1000) / 4
     return np.concatenate(parts, axis=1)

@@ -42,7 +42,7 @@ _MAIN_SENSES = 3
 
 def code(text: str) -> int:
     """Return a hash that is the same in every process."""
-    return crc32(text.encode(errors="replace")) >> 1
+    return crc32(text.encode("utf-8", "replace")) >> 1
 
 
 def is_acronym(word: str) -> bool:
@@ -97,7 +97,7 @@ class Lemmas:
 
 def _hash(lemma: str) -> int:
     """Return 63 bits, enough for no two words ever to be confused."""
-    letters = lemma.encode(errors="surrogatepass")
+    letters = lemma.encode("utf-8", "surrogatepass")
     return crc32(letters) << 31 ^ crc32(letters[::-1])
 
 

@@ -33,19 +33,19 @@ def propose(sentence: Sequence[Form], start: int, forms: Forms) -> Iterator[Span
     Whether they are meant is for the context to say.
     """
     followers: frozenset[int] = frozenset()
+    english = forms.english
     for place, form in enumerate(sentence):
         if followers and (not followers.isdisjoint(form.guises) or form.key in _GLUE):
             for end, whole in _runs(sentence[place - 1], sentence, place, forms):
                 yield Span(tuple(range(start + place - 1, start + end)), whole)
-        followers = form.followers
-        if not forms.english:
-            continue
-        if followers and form.slots & _VERBS:
+        # The network cannot judge a multiword that starts with a mark that it looks past.
+        followers = form.followers if form.row or not english else frozenset()
+        if followers and form.slots & _VERBS and english:
             for noun in _modified_nouns(sentence, place):
                 for end, whole in _runs(form, sentence, noun, forms):
                     if whole.slots & _VERBS:
                         yield Span((start + place, *range(start + noun, start + end)), whole)
-        if form.key in _AFTER_A_GAP:
+        if form.key in _AFTER_A_GAP and english:
             for verb in _verbs_before(sentence, place):
                 for end, whole in _runs(sentence[verb], sentence, place, forms):
                     # A bare preposition stays with its verb: "look at".
@@ -60,7 +60,8 @@ def _modified_nouns(sentence: Sequence[Form], verb: int) -> Iterator[int]:
         modifies = modifier.kind is Kind.WORD and modifier.slots & _MODIFIERS
         if not (modifies or modifier.key in lists.QUANTIFIERS):
             return
-        if form.kind is Kind.WORD and form.slots & NOUNS and form.key not in _AFTER_A_GAP:
+        follows = form.slots & NOUNS and not sentence[verb].followers.isdisjoint(form.guises)
+        if follows and form.kind is Kind.WORD and form.key not in _AFTER_A_GAP:
             yield place
 
 
@@ -71,7 +72,7 @@ def _verbs_before(sentence: Sequence[Form], place: int) -> Iterator[int]:
         between, form = sentence[verb + 1], sentence[verb]
         if between.kind is Kind.MARK and between.key not in ("-", "'"):
             return
-        if form.followers and not form.followers.isdisjoint(guises):
+        if not form.followers.isdisjoint(guises) and form.row:
             yield verb
 
 

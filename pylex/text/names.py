@@ -17,8 +17,9 @@ _LONGEST_ACRONYM = 3
 def recased(words: Sequence[Word], forms: Forms) -> list[Form]:
     """Return a sentence's forms, in lower case where capitals are for shouting or emphasis."""
     written = [form for _, _, form in words]
-    found = written.copy()
-    for place in [place for place, form in enumerate(written) if form.case == UPPER]:
+    capitals = [place for place, form in enumerate(written) if form.case == UPPER]
+    found = written.copy() if capitals else written
+    for place in capitals:
         form = written[place]
         around = [*written[max(place - 2, 0) : place], *written[place + 1 : place + 3]]
         could = form.common or (form.key in lists.FUNCTION and form.key != "us")
@@ -35,7 +36,8 @@ def named(token: Token, form: Form, odds: Sequence[float], *, accompanied: bool 
     person, place, thing = odds
     top = max(person, place, thing)
     # A glossary's term is meant, capital or none, unless it is the Baker of "Mr. Baker".
-    if top < NO_DOUBT or form.kind > Kind.EITHER or (form.term and not accompanied):
+    meant = form.term and (not accompanied or form.traits & ACRONYM)
+    if top < NO_DOUBT or form.kind > Kind.EITHER or meant:
         return token
     kind = NAMES[(person, place, thing).index(top)]
     if form.traits & COMMON:  # Most who are called Baker are not the dictionary's.
@@ -44,7 +46,7 @@ def named(token: Token, form: Form, odds: Sequence[float], *, accompanied: bool 
         listed = bool(form.traits & PROPER)
     listed = listed and not (kind == PERSON and accompanied)
     content = token.content or exp(person) + exp(place) + exp(thing) > 1
-    return token._replace(name=(person, place, thing), listed=listed, content=content)
+    return Token(*token[:6], content, token.id, (person, place, thing), listed=listed)
 
 
 def _shouts(form: Form) -> bool:

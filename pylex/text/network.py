@@ -30,7 +30,9 @@ APART = SLOTS
 # Weights and activations are multiples of powers of two, so sums of their products are exact.
 # A sentence's scores then do not depend on how BLAS splits the batch that it is in.
 _EMBEDDING_STEPS, _WEIGHT_STEPS = 64, 512
-_ROUNDER = 1.5 * 2**17  # Beside this, a float32 has room for no less than 1/64.
+_ROUNDER = np.array(
+    1.5 * 2**17, np.float32
+)  # Beside this, a float32 has room for no less than 1/64.
 
 
 class Inputs(NamedTuple):

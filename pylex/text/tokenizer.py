@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate, islice
 
 from pylex.text import lists
 from pylex.text.forms import REMEMBERED, Form, Forms, Word
@@ -13,8 +14,8 @@ _MAX_CHUNK, _MAX_WORD = 2000, 120
 
 # Characters between spaces, where a line break after a word's hyphen is no space.
 _CHUNK = re.compile(
-    rf"(?:[^\s\x00-\x1f\x7f]{{1,{_MAX_CHUNK}}}+"
-    r"(?:(?<=\w[-\xad\u2010])[ \t]{0,2}(?:\r\n?|\n)[ \t]{0,16}(?=[^\W\d_]))?){1,3}"
+    rf"((?:[^\s\x00-\x1f\x7f]{{1,{_MAX_CHUNK}}}+"
+    r"(?:(?<=\w[-\xad\u2010])[ \t]{0,2}(?:\r\n?|\n)[ \t]{0,16}(?=[^\W\d_]))?){1,3})"
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")  # As in text that is copied from a terminal.
 
@@ -68,12 +69,15 @@ class Words:
 
     def __call__(self, text: str, offset: int) -> list[Word]:
         """Return the words of a text that starts at `offset`."""
-        words = []
-        for match in _CHUNK.finditer(_COLOUR.sub(lambda code: " " * len(code[0]), text)):
-            chunk, place = match[0], offset + match.start()
-            for word, start, form in (self._remembered if len(chunk) < 40 else self._cut)(chunk):
-                words.append((word, place + start, form))
-        return words
+        remembered, cut = self._remembered, self._cut
+        text = _COLOUR.sub(lambda code: " " * len(code[0]), text)
+        parts = _CHUNK.split(text)  # Gaps and chunks by turns.
+        starts = islice(accumulate(map(len, parts), initial=offset), 1, None, 2)
+        return [
+            (word, start + at, form)
+            for chunk, start in zip(parts[1::2], starts, strict=False)
+            for word, at, form in (remembered(chunk) if len(chunk) < 40 else cut(chunk))
+        ]
 
     def closed(self, sentence: list[Word]) -> list[Word]:
         """Return a sentence in which a last word that looked like an initial is a letter."""

@@ -1,6 +1,6 @@
 """Teaching the text stage's network word classes, names and multiwords."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from random import Random
 
@@ -10,7 +10,7 @@ from pylex import corpora
 from pylex._support.files import StrPath
 from pylex._support.parallel import batched
 from pylex._support.progress import progress
-from pylex.lexicons import open_lexicon
+from pylex.lexicons import Sense, open_lexicon
 from pylex.text import Reader, network
 from pylex.text.network import APART, CLASSES, DILATIONS, HASH_BITS, Floats, Inputs, Ints
 from pylex.training import reading_labels as labels
@@ -19,7 +19,7 @@ from pylex.training.optimiser import Gradients, Parameters, Rows, dropout, minim
 from pylex.training.reading_examples import Example, examples
 
 WIDTH = 64
-_EPOCHS, _BATCH = 6, 64
+_EPOCHS, _BATCH = 5, 64
 _DENSE_RATE, _EMBEDDING_RATE = 0.004, 0.03
 _LEAST_USES = 15
 """A feature that is seen less often, copies included, gets no embedding."""
@@ -27,13 +27,22 @@ _RARE_USES, _FEATURE_DROPOUT = 60, (0.08, 0.5)
 """A feature that is seen n times is hidden at the rate 60 / (60 + n), within these limits."""
 _VECTOR_DROPOUT = 0.2
 _TYPED_COPIES, _KEYWORD_LISTS = 6, 3000
+_RETYPED = 0.4
+"""The share of dictionaries' examples that are retyped."""
 _TEMPERATURES = np.linspace(0.8, 2.5, 18, dtype=np.float32)
 
 
-def train(ewt: StrPath, path: StrPath = network.WEIGHTS, *, seed: int = 0) -> None:
-    """Learn the network and write it to `path`. `ewt` is the English Web Treebank's train file."""
+def train(
+    ewt: StrPath, path: StrPath = network.WEIGHTS, *, senses: Iterable[Sense] = (), seed: int = 0
+) -> None:
+    """Learn the network and write it to `path`.
+
+    `ewt` is the English Web Treebank's training file. The examples of `senses` teach it too.
+    """
     reader, random = Reader(open_lexicon()), Random(seed)
-    groups = batched(passages(ewt, reader, random), lambda passage: len(passage.sentences), 500)
+    groups = batched(
+        passages(ewt, senses, reader, random), lambda passage: len(passage.sentences), 500
+    )
     found = [
         one for group in progress(groups, "Reading") for one in examples(group, reader, random)
     ]
@@ -42,7 +51,9 @@ def train(ewt: StrPath, path: StrPath = network.WEIGHTS, *, seed: int = 0) -> No
     network.save(calibrated(parameters, stacked([*examples(held_out, reader, random)])), path)
 
 
-def passages(ewt: StrPath, reader: Reader, random: Random) -> Iterator[labels.Passage]:
+def passages(
+    ewt: StrPath, senses: Iterable[Sense], reader: Reader, random: Random
+) -> Iterator[labels.Passage]:
     """Yield everything that the network learns from, with copies as people might type them."""
     lexicon = reader.lexicon
     semcor = [labels.from_semcor(document, lexicon) for document in corpora.semcor("train")]
@@ -61,13 +72,17 @@ def passages(ewt: StrPath, reader: Reader, random: Random) -> Iterator[labels.Pa
         for sentence in passage.sentences:
             yield labels.Passage([typist.varied(sentence)])
     for sentence in labels.from_examples(lexicon, reader):
-        yield labels.Passage([typist.retyped(sentence) if random.random() < 0.4 else sentence])
+        yield labels.Passage([typist.retyped(sentence) if random.random() < _RETYPED else sentence])
     for _ in range(_KEYWORD_LISTS):
         yield labels.Passage([typist.keywords()])
     for [sentence], _ in lines:
         copies = [typist.renamed(typist.reworded(sentence)) for _ in range(_TYPED_COPIES)]
         copies += [typist.retyped(typist.reworded(sentence)) for _ in range(_TYPED_COPIES * 2 // 3)]
         yield from (labels.Passage([copy]) for copy in (sentence, *copies))
+    for sentence in labels.from_examples(senses, reader):
+        yield labels.Passage([sentence])
+        if random.random() < _RETYPED:
+            yield labels.Passage([typist.retyped(sentence)])
 
 
 def fit(
