@@ -23,6 +23,8 @@ _REST = tuple(Token._field_defaults.values())[2:]
 """The fields of a token from `id` on. Adding them is faster than unpacking them."""
 _BLOCK = 400
 _UNGRAMMATICAL = 8.0
+_CONTENT = 0.7
+"""A sense for a function word is half as bad as none for a content word: log 2."""
 # For each answer that is a noun or verb: the slots that would bear it out, and the other's.
 _NEEDED = np.array(
     [{"noun": ~VERBS, "verb": VERBS | 1 << ANY_SLOT}.get(pos, -1) for pos in CLASSES]
@@ -98,7 +100,7 @@ def _words(
     logits, slots = logits[doubtful], slots[doubtful] | (strays << answers)[doubtful]
     fits, lexical = _normalised(logits[:, :SLOTS], slots)
     others = logits[:, SLOTS:]
-    meant = (lexical > np.logaddexp.reduce(others, axis=1)).tolist()
+    meant = (lexical + _CONTENT > np.logaddexp.reduce(others, axis=1)).tolist()
     instead = (others.argmax(axis=1) + SLOTS).tolist()
     for place, by_slot, content, other in zip(places, fits.tolist(), meant, instead, strict=True):
         form, token = forms[place], tokens[place]
