@@ -97,7 +97,7 @@ def score_words(network: Arrays, vectors: Floats) -> tuple[Floats, Floats]:
 def score_multiwords(network: Arrays, vectors: Floats, multiwords: Inputs) -> tuple[Floats, Floats]:
     """Return the hidden layer, and the logits of each slot and of APART."""
     words = vectors[multiwords.places].reshape(len(multiwords.places), 3 * vectors.shape[1])
-    hidden = _embedded(network, multiwords, "multiword inputs") + words @ network["words"]
+    hidden: Floats = _embedded(network, multiwords, "multiword inputs") + words @ network["words"]
     hidden = _rounded(np.maximum(hidden, 0))
     return hidden, hidden @ network["multiwords"]
 
