@@ -456,3 +456,16 @@ def test_a_document_is_a_page_of_paragraphs_unless_it_is_explained(tag):
     assert (reading.count('<p class="prose"'), reading.count("<section>")) == (30, 0)
     assert reading.count('title="a firm that lends money\nbank.2"') == 30
     assert (full.count('<p class="prose"'), full.count("<section>")) == (0, 60)
+
+
+def test_an_abbreviation_reaches_the_rest_of_its_document_and_no_other(records):
+    save("a.txt", "An ice cream (IC) melts.\n\n" + "It is so. " * 7000 + "\n\nWe ate ICs.")
+    save("b.txt", "We ate ICs.")
+    *_, late, other = records("-i", "a.txt", "b.txt")
+    assert (senses([late]), senses([other])) == (["ice_cream.1"], [])
+    tagger = pylex.Tagger("chip", lexicon="terms.csv")
+    uses = pylex.concordance("IC", pylex.read_documents("a.txt"), tagger=tagger).uses
+    assert [(use.word, use.sense.id) for use in uses] == [
+        ("IC", "ice_cream.1"),
+        ("ICs", "ice_cream.1"),
+    ]

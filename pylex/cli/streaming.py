@@ -12,7 +12,7 @@ from pylex._support.parallel import spread
 from pylex._support.progress import meter
 from pylex.errors import PylexError
 from pylex.formats.inputs import STDIN, Input, find_inputs, status
-from pylex.formats.pieces import Piece, batches
+from pylex.formats.pieces import Piece, batches, with_abbreviations
 from pylex.formats.readers import Reading
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ def work(
     # More workers than cores would only take memory.
     jobs = min(jobs, max(2, os.cpu_count() or jobs))
     with meter("Tagging", total, shown=shown) as reach:
-        for paused, burst in groupby(pieces, lambda piece: piece is None):
+        for paused, burst in groupby(with_abbreviations(pieces), lambda piece: piece is None):
             if paused:
                 continue
             rest = batches(filter(None, burst))

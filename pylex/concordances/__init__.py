@@ -10,7 +10,7 @@ from pylex.concordances.search import Search
 from pylex.concordances.uses import Concordance
 from pylex.errors import PylexError
 from pylex.formats.documents import Document
-from pylex.formats.pieces import Piece, batches
+from pylex.formats.pieces import Piece, batches, with_abbreviations
 from pylex.formats.readers import cut
 from pylex.tagger import Tagger
 
@@ -33,7 +33,8 @@ def concordance(
     """
     search = Search(tagger or Tagger(), [words] if isinstance(words, str) else words)
     pieces = _pieces([texts] if isinstance(texts, str | Document) else texts)
-    uses = chain.from_iterable(spread(search, batches(pieces), jobs))
+    work = batches(filter(None, with_abbreviations(pieces)))
+    uses = chain.from_iterable(spread(search, work, jobs))
     return Concordance.of(search.words, uses, least_sure_first=least_sure_first)
 
 

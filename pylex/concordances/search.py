@@ -13,6 +13,7 @@ from pylex.formats.pieces import Piece
 from pylex.lexicons import Lexicon
 from pylex.results import Sentence, Unmatched, Word
 from pylex.tagger import Tagger
+from pylex.text.abbreviations import defined
 from pylex.text.tokens import Segment, Token
 
 CONTEXT = 400
@@ -136,7 +137,10 @@ class Search:
 
     def _is_use(self, word: Word | Unmatched | Token, query: _Query) -> bool:
         """Say whether a word is the query or holds it: "leaves" may be a leaf, or may leave."""
-        lemma, written = _words(word.lemma), _words(self.lexicon.fold(word.text))
+        # An abbreviation may have its long form's lemma, so its plural is known by its spelling.
+        singular = word.text.removesuffix("s")
+        text = singular if singular[1:].isupper() else word.text
+        lemma, written = _words(word.lemma), _words(self.lexicon.fold(text))
         if query.words in (lemma, written):
             return True
         if len(lemma) > 1:
@@ -219,7 +223,9 @@ def _around(piece: Piece, hits: Sequence[_Hit]) -> Piece:
         if end > done:
             parts += ["\n" * (start - done), text[max(start, done) : end]]
             done = end
-    return piece._replace(content="".join(parts))
+    return piece._replace(
+        content="".join(parts), abbreviations=piece.abbreviations or defined(text)
+    )
 
 
 def _use(query: str, word: Word | Unmatched | Token, sentence: Sentence, piece: Piece) -> Use:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pylex._support.parallel import batched
 from pylex.formats.visible import Run, source_span
 from pylex.text import Given
+from pylex.text.abbreviations import defined
 
 if TYPE_CHECKING:
     from pylex.tagger import Tagger
@@ -19,6 +21,7 @@ Content = str | Sequence[Sequence[Given]]
 
 # Small documents travel together; even an empty one costs about as much as a sentence.
 _BATCH, _OVERHEAD = 20_000, 100
+_WORD = re.compile(r"[^\W_]+(?:&[^\W_]+)?")
 
 
 class Piece(NamedTuple):
@@ -38,6 +41,8 @@ class Piece(NamedTuple):
     """The lines of CoNLL-U as they were read, each with the start of its token if it has one."""
     position: int = 0
     """How many bytes of the run's input had been read when the piece was made."""
+    abbreviations: Mapping[str, str] | None = None
+    """The long forms that its document has defined, if they are not just those of its own text."""
 
     @property
     def opens_row(self) -> bool:
@@ -67,6 +72,8 @@ class Piece(NamedTuple):
 
     def passages(self, tagger: Tagger) -> list[list[Segment]]:
         """Return the piece as a tagger reads it."""
+        if isinstance(self.content, str) and self.abbreviations:
+            return [tagger.reader.read(self.content, self.offset, self.abbreviations)]
         if isinstance(self.content, str):
             return list(tagger.read(self.content, self.offset))
         # A corpus with targets has already said which words belong together.
@@ -81,6 +88,23 @@ class Piece(NamedTuple):
 def batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
     """Yield the pieces in runs that are each about a passage long."""
     return batched(pieces, lambda piece: piece.size + _OVERHEAD, _BATCH)
+
+
+def with_abbreviations(pieces: Iterable[Piece | None]) -> Iterator[Piece | None]:
+    """Tell each later piece of a raw text which of its words the document has defined so far."""
+    known: dict[str, str] = {}
+    opening = ""
+    for piece in pieces:
+        if piece and isinstance(text := piece.content, str):
+            if piece.opens:  # Most documents are one piece, and need no search here.
+                known, opening = {}, text
+            else:
+                for short, long in [*defined(opening).items(), *defined(text).items()]:
+                    known.setdefault(short, long)
+                opening = ""
+                words = {word.removesuffix("s") for word in _WORD.findall(text)} if known else ()
+                piece = piece._replace(abbreviations={w: known[w] for w in words if w in known})
+        yield piece
 
 
 def placed(sentences: Iterable[Iterable[Given]]) -> Iterator[list[Given]]:
