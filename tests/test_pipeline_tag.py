@@ -163,7 +163,7 @@ def test_a_folder_is_read_in_order_without_hidden_files(records):
 
 
 def test_csv_keeps_its_other_fields_and_its_rows_without_text(records):
-    save("in.csv", 'Reviews\n\nid;Body;id\n007;"A bank\nloan";x\n\n008;;y\n')
+    save("in.csv", 'Reviews\n\nid;Body;id\n007;"A bank with a\nloan";x\n\n008;;y\n')
     first, second = records("-i", "in.csv", "--column", "body")
     assert (first["document"], first["fields"]) == ("in.csv:4", {"id": "007", "id#3": "x"})
     assert senses([first]) == ["bank.2", "loan.1"]
