@@ -69,7 +69,7 @@ def main() -> None:
                 if args.errors and not case.passes(result):
                     word = case.answer(result)
                     answer = word and (word.text, word.sense.id, word.confidence)
-                    print(f"  {case.kind}: {case.text[case.start : case.end]}: {case.text} {answer}")
+                    print(f"  {case.kind}: {case.text} at {case.start}: {answer}")
             shares = (f"{kind} {100 * sum(own) / len(own):.1f}" for kind, own in passed.items())
             print(f"{method}, {path.name}, {len(cases)} cases: {', '.join(shares)}")
 

@@ -30,6 +30,10 @@ SOURCES = {
     "dictionary-preferences": "pylex.sources.preferences:DictionaryPreferences",
     "discourse": "pylex.sources.discourse:Discourse",
     "glossary": "pylex.sources.glossary:Glossary",
+    "concepts": "pylex.sources.concepts:Concepts",
+    "names": "pylex.sources.names:Names",
+    "multiwords": "pylex.sources.multiwords:Multiwords",
+    "fit": "pylex.sources.fit:Fit",
     "encoder": "pylex.sources.encoder:Encoder",
 }
 
@@ -49,22 +53,40 @@ class Method(NamedTuple):
     """The shipped files that hold this method's weights; without any, every weight is 1."""
     every_word: bool = False
     """Whether all words off the stop list take a sense, as in 1993, or only content words."""
+    optional: tuple[str, ...] = ()
+    """The built-in sources that it has weights for, but that run only when they are asked for."""
+    encodes: bool = False
+    """Whether it runs an encoder, which the user may choose."""
 
 
-_ANY_DICTIONARY = ("part-of-speech", "definitions", "domains")
-_PROPOSED = (*_ANY_DICTIONARY, "dictionary-collocates", "dictionary-preferences")
-_COMBINED = (*_ANY_DICTIONARY, "collocates", "preferences", "frequency", "discourse", "glossary")
+_PROPOSED = (
+    *("part-of-speech", "definitions", "domains"),
+    *("dictionary-collocates", "dictionary-preferences"),
+)
+# The glossary comes first, since the other late evidence builds on the level that it sets.
+_COMBINED = (
+    *("glossary", "part-of-speech", "frequency", "definitions", "collocates", "concepts"),
+    *("discourse", "names", "multiwords", "fit"),
+)
+_OPTIONAL = ("domains", "preferences")
+_WEIGHTS = ("word_vectors.npz", "combined.npz")
 
 METHODS = {
     method.name: method
     for method in (
-        Method("combined", _COMBINED, trained=("combined.npz",)),
-        Method("contextual", (*_COMBINED, "encoder"), trained=("combined.npz", "contextual.npz")),
+        Method("combined", _COMBINED, trained=_WEIGHTS, optional=_OPTIONAL),
+        Method(
+            "contextual",
+            (*_COMBINED, "encoder"),
+            trained=(*_WEIGHTS, "contextual.npz"),
+            optional=_OPTIONAL,
+            encodes=True,
+        ),
         Method("chip", ("overlap",), every_word=True),
         Method("chip-pos", ("tag-filter", "overlap"), every_word=True),
         Method("cowie", ("repeats",), solver="annealing"),
         Method("wilks-stevenson", ("tag-filter", "normalised-repeats"), solver="annealing"),
-        Method("wilks-stevenson-full", _PROPOSED, trained=("combined.npz",)),
+        Method("wilks-stevenson-full", _PROPOSED, trained=_WEIGHTS),
         Method("lesk", ("lesk",)),
         Method("first-sense", ("likeliest-reading",)),
     )

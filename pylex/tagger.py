@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
-import numpy as np
-
 import pylex
 from pylex._support.parallel import batched, spread
 from pylex.errors import PylexError
+from pylex.formats.labels import LabelsSpec, read_labels
 from pylex.lexicons import open_lexicon
 from pylex.methods import DEFAULT, Method, find_method
 from pylex.results import Result
 from pylex.solving import settings
 from pylex.solving.answers import Answers, Display
-from pylex.solving.options import Options
-from pylex.solving.pipeline import Part, Pipeline
+from pylex.solving.grains import find_grain
+from pylex.solving.labelling import with_labels
+from pylex.solving.pipeline import Part
 from pylex.solving.problems import Problems
 from pylex.text import Given, passages
-from pylex.text.covering import settle
+from pylex.text.abbreviations import defined
 from pylex.text.sentences import PASSAGE, PASSAGE_TOKENS
 
 if TYPE_CHECKING:
@@ -55,33 +55,32 @@ class Tagger:
         language: str | None = None,
         solver: str | None = None,
         without: Iterable[str] = (),
-        sources: Iterable[Source] = (),
+        sources: Iterable[Source | str] = (),
         weights: StrPath | None = None,
         encoder: StrPath | None = None,
+        labels: LabelsSpec | None = None,
+        grain: str = "sense",
         threshold: float = 0.0,
         seed: int = 0,
     ) -> None:
         self.method = settings.adapted(find_method(method), solver, without, sources)
-        settings.check_training(self.method, weights, threshold)
-        self.sources = list(map(settings.source, self.method.sources))
-        self.reader = settings.reader(open_lexicon(lexicon, language=language))
-        self.lexicon, self.threshold, self.seed = self.reader.lexicon, threshold, seed
-        self.model, self.weights = settings.trained(self.method, self.lexicon, weights, encoder)
-        for source in self.sources:
-            source.prepare(self.model)
-        self.pipeline = Pipeline(
-            self.lexicon,
-            self.model,
-            self.sources,
-            self.weights,
-            self.method.solver,
-            seed,
-            self.method.every_word,
+        settings.check_training(self.method, weights, labels, threshold)
+        self.lexicon = settings.reader(open_lexicon(lexicon, language=language)).lexicon
+        self.model, trained = settings.trained(self.method, self.lexicon, weights, encoder)
+        self.pipeline = settings.pipeline(self.method, self.lexicon, self.model, trained, seed)
+        self.reader = settings.reader(self.pipeline.lexicon)
+        self._labels = [] if labels is None else read_labels(labels)
+        self.pipeline = with_labels(self.pipeline, self._labels, self.reader)
+        self.grain, self.threshold, self.seed = grain, threshold, seed
+        calibrated = settings.calibrated(self.method, self.lexicon, self.model, threshold)
+        self._display = Display(
+            self.pipeline.unit, calibrated, len(self.lexicon), threshold, find_grain(grain)
         )
-        self._display = Display(self.pipeline.unit, bool(self.method.trained), threshold)
         self._options: dict[str, Any] = {
             "weights": weights,
             "encoder": encoder,
+            "labels": self._labels or None,
+            "grain": grain,
             "threshold": threshold,
             "seed": seed,
         }
@@ -97,10 +96,12 @@ class Tagger:
         """Everything that a result depends on, in one line."""
         parts = {
             "method": self.method.name,
-            "sources": "+".join(source.name for source in self.sources),
+            "sources": "+".join(source.name for source in self.pipeline.sources),
             "solver": self.method.solver,
             "lexicon": f"{self.lexicon.name}.{crc32(self.lexicon.fingerprint.encode()):08x}",
             "weights": self.model.fingerprint or "none",
+            **({"labels": f"{crc32(ascii(self._labels).encode()):08x}"} if self._labels else {}),
+            **({"grain": self.grain} if self._display.grain else {}),
             "threshold": self.threshold,
             "seed": self.seed,
             "version": pylex.__version__,
@@ -166,14 +167,21 @@ class Tagger:
         from pylex.lattice.choosing import choose
         from pylex.lattice.positions import read_positions
 
-        offered = read_positions(positions, scale)
-        return choose(offered, self.reader, self.pipeline, self._display, constraints, chains)
+        offered, reader = read_positions(positions, scale), settings.reader(self.lexicon)
+        return choose(offered, reader, self.pipeline, self._display, constraints, chains)
 
-    def read(self, text: str, offset: int = 0) -> Iterator[list[Segment]]:
-        """Prepare a document's passages; `offset` is where the text starts in a longer one."""
+    def read(
+        self, text: str, offset: int = 0, abbreviations: Mapping[str, str] | None = None
+    ) -> Iterator[list[Segment]]:
+        """Prepare a document's passages.
+
+        If the text is part of a longer one, `offset` is where it starts, and `abbreviations` are
+        those that were defined before it.
+        """
         if not isinstance(text, str):
             raise PylexError(f"Expected text, not {type(text).__name__}. For many, use tag_many.")
-        return (self.reader.read(piece, offset + at) for at, piece in passages(text))
+        known = {**defined(text), **(abbreviations or {})}
+        return (self.reader.read(piece, offset + at, known) for at, piece in passages(text))
 
     def read_tokens(
         self, sentences: Iterable[Iterable[str | tuple[str, str] | Given]], *, merge: bool = False
@@ -204,13 +212,16 @@ class Tagger:
 
     def problems(self, segments: Sequence[Segment]) -> list[Problem]:
         """Return what the solver would be given for these sentences."""
-        options = Options(self.pipeline.passage([list(map(settle, segments))]))
-        return Problems(self.pipeline.evidence(options, np.ones(len(options), bool))).problems
+        passage = self.pipeline.passage([segments])
+        return Problems(self.pipeline.evidence(*self.pipeline.options(passage))).problems
 
     def _tag_texts(
         self, texts: list[str], constraints: Sequence[Constraint], chains: int
     ) -> list[Result]:
-        return self.tag_documents(map(self.read, texts), constraints=constraints, chains=chains)
+        documents: Iterable[Iterable[Part]] = map(self.read, texts)
+        if all(isinstance(text, str) and len(text) <= PASSAGE for text in texts):
+            documents = ([part] for part in self.reader.read_many(texts))
+        return self.tag_documents(documents, constraints=constraints, chains=chains)
 
 
 def disambiguate(

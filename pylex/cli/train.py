@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Train, and write the weights."""
     from pylex import corpora
-    from pylex.training import train
+    from pylex.training import shipped, train
 
     if args.data and not args.gold:
         raise PylexError(f"Give the key file after {args.data}.")
@@ -42,16 +42,22 @@ def run(args: argparse.Namespace) -> int:
         raise PylexError(f"{output} exists. Name a new file with -o, or an .npz file to replace.")
     if not output.absolute().parent.is_dir():
         raise PylexError(f"Cannot write {output}: there is no such folder.")
-    documents = corpora.read_corpus(args.data, args.gold) if args.data else []
-    if args.with_semcor or not args.data:
-        documents += corpora.semcor("train")
-    lexicon = options.lexicon_from(args)
-    if args.method == "contextual":
-        from pylex.training import contextual
-
-        model = contextual.train(documents, lexicon, encoder=args.encoder)
+    if args.data or args.lexicon:
+        documents = corpora.read_corpus(args.data, args.gold) if args.data else []
+        if args.with_semcor or not args.data:
+            documents += corpora.semcor("train")
+        lexicon = options.lexicon_from(args)
+        model = train(documents, lexicon, method=args.method, encoder=args.encoder)
+    elif args.method == "contextual":
+        model = shipped.train_contextual(args.encoder)
     else:
-        model = train(documents, lexicon, afresh=not (args.data or args.lexicon))
+        model = shipped.train_combined()
     model.save(output)
+    if scores := model.notes.get("held out"):
+        print(
+            f"Of {scores['labels']:,} held-out labels, {scores['before']}% were right before "
+            f"training and {scores['after']}% after.",
+            file=sys.stderr,
+        )
     print(f"Wrote {output}. Tag with --method {args.method} --weights {output}", file=sys.stderr)
     return 0

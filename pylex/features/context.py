@@ -27,7 +27,7 @@ class Context:
 
     def __init__(self, passage: Passage) -> None:
         tokens = passage.tokens
-        content = np.array([token.content for token in tokens], bool)
+        content = passage.content.copy()
         content[passage.token] = True
         self.places: Ints = np.flatnonzero(content)
         """Each content word's token."""
@@ -67,7 +67,7 @@ def beside(passage: Passage, offset: int) -> Ints:
     return np.where(same, places, -1)
 
 
-def shifted(passage: Passage, values: Ints, offset: int, outside: int = 0) -> Ints:
+def shifted(passage: Passage, values: Ints | Bools, offset: int, outside: int = 0) -> Ints:
     """Return, for each span, the value of the token `offset` on from it in its sentence."""
     places = beside(passage, offset)
     return np.where(places >= 0, values[places], outside)

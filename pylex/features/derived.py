@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Hashes = NDArray[np.uint32]
 
 # Raise this whenever a table's contents change.
-_VERSION = 2
+_VERSION = 4
 _BLOCK = 8192
 
 
@@ -65,7 +65,7 @@ def derived(lexicon: Lexicon, build: Callable[..., Arrays], model: Model | None 
     name = f"{build.__name__.strip('_<>')}-{_identity(build)}"
     if model is None:
         return lexicon.derived(name, build)
-    if model.fingerprint.startswith(UNSAVED):
+    if UNSAVED in model.fingerprint:
         return build(lexicon, model)
     return lexicon.derived(f"{name}-{model.fingerprint}", lambda _: build(lexicon, model))
 

@@ -28,17 +28,19 @@ _STEPS = 64
 
 
 def roles(passage: Passage) -> tuple[Floats, Ints]:
-    """Return the content words' unit vectors, then a zero; and who plays each word's roles."""
+    """Return the lemmas' unit vectors, then a zero; and (spans, ROLES) the lemma in each role."""
     context = passage.shared(Context)
     size = len(context.places)
     numbers = np.full(len(passage.tokens) + 1, size)
     numbers[context.places] = np.arange(size)
     at = np.minimum(numbers[passage.places, None], size - 1)
-    beside = np.clip(at + np.array([-1, 1]), 0, size - 1)
+    beside = np.minimum(np.maximum(at + np.array([-1, 1]), 0), size - 1)
     beside[(beside == at) | (context.sentence[beside] != context.sentence[at])] = size
     tied = numbers[passage.shared(Neighbourhood).tokens[:, 2 - ROLES :]]
-    words = vectors.exact(vectors.unit(passage.shared(vectors.context_vectors)))
-    return np.pad(words, ((0, 1), (0, 0))), np.hstack((beside, tied))
+    distinct, lemma = passage.shared(vectors.lemma_vectors)
+    words = np.zeros((len(distinct) + 1, distinct.shape[1]), np.float32)
+    words[:-1] = vectors.exact(vectors.unit(distinct))
+    return words, np.append(lemma, len(distinct))[np.hstack((beside, tied))]
 
 
 def marks(passage: Passage, keys: Hashes) -> Ints:
@@ -51,7 +53,11 @@ def agreement(passage: Passage) -> Floats:
     """Return how well each candidate meets the expectation."""
     arrays = passage.model.arrays
     words, players = roles(passage)
-    expected = words[players].reshape(len(players), -1) @ arrays["expectations.roles"]
+    maps = arrays["expectations.roles"].reshape(ROLES, words.shape[1], -1)
+    expected = np.zeros((len(players), maps.shape[2]), np.float32)
+    for role, column in zip(maps, players.T, strict=True):
+        used, player = np.unique(column, return_inverse=True)
+        expected += (words[used] @ role)[player]
     for column in marks(passage, arrays["expectations.keys"]).T:
         expected += arrays["expectations.marks"].take(column, 0)
     senses = gather(passage, _projected, "vectors", passage.model).astype(np.float32)

@@ -16,6 +16,20 @@ class Points(NamedTuple):
 
     feature: str
     values: NDArray[Any]
+    absolute: bool = False
+    """Whether it says how well a sense fits at all, and so bears on every doubt but NAME."""
+
+
+NAME, NO_FIT, TOGETHER = "is a name", "no sense fits", "is a multiword"
+"""What can be in doubt about a span, besides its sense."""
+
+
+class Doubt(NamedTuple):
+    """A feature of the log odds of a doubt. Each span takes the value of its leading candidate."""
+
+    about: str
+    feature: str
+    values: NDArray[Any]
 
 
 class Pairs(NamedTuple):
@@ -55,6 +69,13 @@ class Cues(NamedTuple):
     tokens: Ints
 
 
+class Notes(NamedTuple):
+    """What is responsible for candidates' points, where that is no word of the passage."""
+
+    candidates: Sequence[int]
+    texts: Sequence[str]
+
+
 class Overlap(NamedTuple):
     """Asks Prolog to score the stems that the chosen senses of a sentence share.
 
@@ -67,4 +88,4 @@ class Overlap(NamedTuple):
     weights: Sequence[int] | None = None
 
 
-Finding = Points | Pairs | Cues | Overlap | SpanPoints | SpanPairs | SpanCues
+Finding = Points | Doubt | Pairs | Cues | Notes | Overlap | SpanPoints | SpanPairs | SpanCues

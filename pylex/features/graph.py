@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from array import array
+from collections import defaultdict
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex._support.progress import progress
-from pylex.features.derived import Hashes, derived, find, hashed, hashes
+from pylex.features.derived import Hashes, derived, hashed, hashes
+from pylex.lexicons.folding import split
 
 if TYPE_CHECKING:
-    from pylex.features.arrays import Floats, Ints
+    from pylex.features.arrays import Ints
     from pylex.lexicons import Lexicon
 
 Sparse = Any
-
-# A small dictionary is no guide to how rare a word is, so it counts as one of this size.
-_LEAST_CONCEPTS = 5000
 
 
 def terms(lexicon: Lexicon, lemma: str) -> tuple[str, ...]:
@@ -47,6 +47,13 @@ class Graph:
             (np.ones(table["bags"].shape[1], np.float32), table["bags"]), (size, len(self.terms))
         )
         """How often each concept's headwords, definition, examples and subjects use each term."""
+        self.words: Sparse = csr_array(
+            (np.ones(table["words"].shape[1], np.float32), table["words"]),
+            (size, len(table["word_keys"])),
+        )
+        """Which words, as they are written, each concept's entry has."""
+        self.word_keys: Hashes = table["word_keys"]
+        """(words, 2) The hash of each of those words, and of its stem."""
         links = csr_array(
             (np.ones(table["links"].shape[1], np.float32), table["links"]), (size, size)
         )
@@ -72,15 +79,20 @@ def strongest(matrix: Sparse, width: int) -> Sparse:
 def _graph(lexicon: Lexicon) -> Arrays:
     numbers: dict[str, int] = {}
     index, bags, references = array("I"), array("I"), []
+    texts: list[str] = []
+    headwords: list[list[str]] = []
     for sense in progress(lexicon, "Indexing definitions", total=len(lexicon)):
-        words = terms(lexicon, sense.lemma)
+        stems = terms(lexicon, sense.lemma)
         if sense.concept not in numbers:
-            rest = lexicon.stems(" ".join((*sense.examples, *sense.domains)))
-            words += (*(stem for stem in sense.stems if stem not in words), *rest)
+            rest = " ".join((*sense.examples, *sense.domains))
+            stems += (*(stem for stem in sense.stems if stem not in stems), *lexicon.stems(rest))
+            texts.append(f"{sense.definition} {rest}")
+            headwords.append([])
         concept = numbers.setdefault(sense.concept, len(numbers))
         index.append(concept)
-        for word in words:
-            bags.extend((concept, hashed(word)))
+        headwords[concept].append(sense.lemma)
+        for stem in stems:
+            bags.extend((concept, hashed(stem)))
         references += [(concept, kind == "hypernym", to) for kind, to in sense.relations]
     links = np.array(
         [(concept, numbers[to], up) for concept, up, to in references if to in numbers], np.int32
@@ -98,17 +110,21 @@ def _graph(lexicon: Lexicon) -> Arrays:
         "terms": vocabulary,
         "bags": np.array((concepts, columns), np.int32),
         "links": links[:, :2].T,
+        **_words(lexicon, texts, headwords),
     }
 
 
-def rarity(lexicon: Lexicon, wanted: Hashes) -> Floats:
-    """Return the log of how many concepts there are to each one whose entry has the term."""
-    table = derived(lexicon, _holders)
-    rows, known = find(table["terms"], wanted)
-    size = max(len(derived(lexicon, _graph)["keys"]), _LEAST_CONCEPTS)
-    return np.asarray(np.log(size / (1 + table["holders"][rows] * known)))
-
-
-def _holders(lexicon: Lexicon) -> Arrays:
-    graph = Graph(lexicon)
-    return {"terms": graph.terms, "holders": graph.bags.sign().sum(0)}
+def _words(lexicon: Lexicon, texts: list[str], headwords: list[list[str]]) -> Arrays:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    columns, sizes = array("I"), []
+    for text, lemmas in zip(texts, headwords, strict=True):
+        words = set(split(" ".join((text, *lemmas))))
+        # A lone headword would make the sense look like the word's other senses.
+        words.discard("" if lemmas[1:] else lemmas[0])
+        columns.extend(map(numbers.__getitem__, sorted(words)))
+        sizes.append(len(words))
+    keys = [(hashed(word), hashed(lexicon.stem(word) or word)) for word in numbers]
+    return {
+        "words": np.array((np.repeat(np.arange(len(sizes)), sizes), columns), np.int32),
+        "word_keys": np.array(keys, np.uint32).reshape(-1, 2),
+    }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from operator import itemgetter
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 import numpy as np
 
 from pylex.features.arrays import Bools, Floats, Ints, Runs, ranges
+from pylex.lexicons.opening import MODERN_NAME
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
 from pylex.text.tokens import WORD_CLASSES, Multiword, Reading, Segment, Token
 
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 NOUN, VERB, ADJECTIVE, ADVERB, UNMARKED = range(5)
+CLASSES = UNMARKED + 1
+GENERAL, MODERN, GLOSSARY = range(3)
+"""A sense's standing: in the main dictionary, in pylex's own of what WordNet lacks, or in a
+glossary that has no counts and that no corpus was labelled with."""
+
+_GLOSSARY_SIZE = 5000
 _POS = {pos: code for code, pos in enumerate((*PARTS_OF_SPEECH, None))}
 _CLASS = {name: code for code, name in enumerate(WORD_CLASSES)}
 
@@ -54,6 +61,9 @@ class Passage(_Sharing):
     spans and candidates (the senses that a span could take) are each numbered from 0 across the
     passage. A token's own span comes before its rivals, and a span's candidates are adjacent.
     """
+
+    for_training = False
+    """Whether what is slow to compute may be kept in the cache, which users' text never is."""
 
     def __init__(
         self,
@@ -100,11 +110,14 @@ class Passage(_Sharing):
         spans, fits, *columns = np.array(table).reshape(-1, 6).T
         starts, sizes, codes, below = np.array(columns, int)
         block, rows = ranges(starts, sizes)
+        kept = self._offered(rows)
+        block, rows = block[kept], rows[kept]
         self.rows: Ints = rows
         """(candidates,) Each candidate's row in the lexicon."""
-        self.reading: Ints = ((below == 0).cumsum() - 1)[block]
+        by_reading = Runs((below == 0).cumsum()[block])
+        self.reading: Ints = by_reading.number
         """(candidates,) A number shared by one span's senses of one lemma and part of speech."""
-        self.rank: Ints = rows - (starts - below)[block]
+        self.rank: Ints = np.arange(len(rows)) - by_reading.starts[self.reading]
         """(candidates,) Each candidate's place in the dictionary's order for its reading."""
         self.pos: Ints = codes[block]
         self.fit: Floats = fits[block]
@@ -116,6 +129,10 @@ class Passage(_Sharing):
         """(spans + 1,) Each span's first candidate, and then the number of candidates."""
         self.by_span = Runs(self.span)
         """The candidates, grouped by span."""
+
+    def _offered(self, rows: Ints) -> Bools | slice:
+        """Return which of the rows that the readings lead to are candidates."""
+        return slice(None)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -139,11 +156,32 @@ class Passage(_Sharing):
         return list(map(self.lexicon.sense, self.rows.tolist()))
 
     @cached_property
+    def standing(self) -> Ints:
+        """(candidates,) GENERAL, MODERN or GLOSSARY."""
+        ends, standings = _standings(self.lexicon, self.model)
+        return np.asarray(standings[ends.searchsorted(self.rows, "right")])
+
+    @cached_property
+    def weight_class(self) -> Ints:
+        """(candidates,) Which of a feature's weights applies, by standing and part of speech."""
+        return self.standing * CLASSES + self.pos
+
+    @cached_property
     def own(self) -> Ints:
         """The spans that have senses and are their tokens' own."""
         own = self.first[1:] > self.first[:-1]
         own[list(self.rivals)] = False
         return own.nonzero()[0]
+
+    @property
+    def run(self) -> Ints:
+        """(tokens,) A number that tokens share if their sentences read on from one to the next."""
+        return self.document
+
+    @cached_property
+    def content(self) -> Bools:
+        """(tokens,) Whether each token is a content word."""
+        return np.array([token.content for token in self.tokens], bool)
 
     @cached_property
     def classes(self) -> Ints:
@@ -159,10 +197,29 @@ class Passage(_Sharing):
 class Belief(_Sharing):
     """What the early evidence makes of a passage's candidates, which late evidence builds on."""
 
-    def __init__(self, passage: Passage, logits: Floats) -> None:
+    def __init__(self, passage: Passage, logits: Floats, fits: Mapping[str, Floats]) -> None:
         self.passage, self.logits = passage, logits
+        self.fits = fits
+        """The values of the absolute features, by source and name."""
         self.chances: Floats = passage.by_span.softmax(logits)
         """(candidates,) Each candidate's probability among its span's."""
+
+
+@lru_cache(maxsize=16)
+def _standings(lexicon: Lexicon, model: Model) -> tuple[Ints, Ints]:
+    """Return where each layer's rows end, and the standing of its senses."""
+    layers = [layer for layer in lexicon.layers if layer.name != MODERN_NAME]
+    general = [layer for layer in layers if model.knows(layer) or layer.linked]
+    general = general or [layer for layer in layers[:1] if not _is_glossary(layer)]
+    standings = [
+        GENERAL if layer in general else GLOSSARY if layer in layers else MODERN
+        for layer in lexicon.layers
+    ]
+    return np.cumsum(list(map(len, lexicon.layers))), np.array(standings)
+
+
+def _is_glossary(layer: Lexicon) -> bool:
+    return len(layer) <= _GLOSSARY_SIZE and not any(sense.frequency for sense in layer)
 
 
 _Span = tuple[int, Token, Sequence[Reading], Multiword | None]

@@ -1,13 +1,12 @@
 """Words and senses as vectors, so that related words count as shared ones do.
 
-The English word vectors are a factorisation of WordNet's own text and relations, made by
-`pylex train`. A sense of any English dictionary is the sum of its words and its neighbours'.
+A sense of any English dictionary is the sum of its entry's words and its neighbours'.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,9 +14,11 @@ from numpy.typing import NDArray
 
 from pylex._support.cache import Arrays
 from pylex.features.context import Context
-from pylex.features.derived import Hashes, blocks, find, gather
+from pylex.features.derived import Hashes, blocks, find, gather, hashed
 from pylex.features.findings import Cues, Finding, Points
 from pylex.features.graph import Graph
+from pylex.lexicons.folding import split
+from pylex.lexicons.memo import per_lexicon
 
 if TYPE_CHECKING:
     from pylex._support.model import Model
@@ -59,21 +60,52 @@ def as_bytes(vectors: Floats, length: float = LENGTH) -> Bytes:
     return np.asarray(np.clip(np.rint(vectors * length), -127, 127), np.int8)
 
 
-def term_vectors(model: Model, terms: Hashes) -> Floats:
-    """Return the terms' vectors: shorter for commoner words, and zero for unknown ones."""
-    rows, known = find(model.arrays["words.keys"], terms)
-    weights = model.arrays["words.weights"][rows] * known
+def coarse(vectors: Floats, levels: float = 1) -> tuple[Bytes, Floats]:
+    """Return vectors rounded to so many steps a standard deviation, and factors that restore them.
+
+    One step costs little accuracy, and compresses to about two bits a number.
+    """
+    stored = as_bytes(unit(vectors), levels * np.sqrt(vectors.shape[1]))
+    lengths = np.linalg.norm(stored.astype(np.float32), axis=1).clip(1)
+    return stored, (np.linalg.norm(vectors, axis=1) / lengths).astype(np.float32)
+
+
+def word_vectors(model: Model, keys: Hashes) -> Floats:
+    """Return (words, width) vectors, given (words, 2) the hashes of words and of their stems.
+
+    A word that has no vector takes its stem's, or else zeros. Commoner words' are shorter.
+    """
+    rows, known = find(model.arrays["words.keys"], keys)
+    rows = np.where(known[:, 0], rows[:, 0], rows[:, 1])
+    weights = model.arrays["words.weights"][rows] * known.any(1)
     return np.asarray(model.arrays["words.vectors"][rows] * weights[:, None])
 
 
 def context_vectors(passage: Passage) -> Floats:
     """Return a vector for each content word."""
-    context = passage.shared(Context)
-    vectors = term_vectors(passage.model, context.terms)
-    firsts = np.diff(context.owners, prepend=-1) != 0
-    summed: Floats = vectors[firsts]
-    np.add.at(summed, context.owners[~firsts], vectors[~firsts])
-    return exact(summed)
+    distinct, lemma = passage.shared(lemma_vectors)
+    return distinct[lemma]
+
+
+def lemma_vectors(passage: Passage) -> tuple[Floats, Ints]:
+    """Return a vector for each distinct lemma of the content words, and each word's lemma."""
+    places = passage.shared(Context).places.tolist()
+    numbers: dict[str, int] = {}
+    lemmas = [numbers.setdefault(passage.tokens[place].lemma, len(numbers)) for place in places]
+    keys = [_keys(passage.lexicon, lemma) for lemma in numbers]
+    sizes = np.array(list(map(len, keys))) // 2
+    vectors = word_vectors(passage.model, np.array([*chain(*keys)], np.uint32).reshape(-1, 2))
+    starts = sizes.cumsum() - sizes
+    summed = vectors[starts]
+    for nth in range(1, sizes.max()):
+        summed[sizes > nth] += vectors[starts[sizes > nth] + nth]
+    return exact(summed), np.array(lemmas)
+
+
+@per_lexicon(1 << 15)
+def _keys(lexicon: Lexicon, lemma: str) -> tuple[int, ...]:
+    words = split(lemma) or [lemma]
+    return tuple(hashed(key) for word in words for key in (word, lexicon.stem(word) or word))
 
 
 def sense_vectors(passage: Passage) -> Bytes:
@@ -84,8 +116,7 @@ def sense_vectors(passage: Passage) -> Bytes:
 def meanings(lexicon: Lexicon, model: Model) -> Arrays:
     """Return the table of each concept's vector, and of how like the average concept's it is."""
     graph = Graph(lexicon)
-    known = find(model.arrays["words.keys"], graph.terms)[1]
-    bags, words = graph.bags[:, known], term_vectors(model, graph.terms[known])
+    bags, words = graph.words, word_vectors(model, graph.word_keys)
     own = np.empty((len(graph.keys), words.shape[1]), np.float16)
     for rows in blocks(len(own), "Placing senses"):
         own[rows] = unit(bags[rows] @ words)
@@ -129,7 +160,7 @@ class _Surroundings:
         lemmas = context.lemmas.astype(np.int64) * (size + 1)
         occurrences = np.sort(lemmas + numbers)
         wide, own = [], []
-        for reach in (_WINDOW, size):
+        for reach in (_WINDOW, size, 0):
             low, high = context.around(starts, self.edges[1:], reach)
             total = _sums(vectors, low, high)
             lengths = np.maximum(np.linalg.norm(total, axis=1), 1e-6)
@@ -137,6 +168,11 @@ class _Surroundings:
             found = occurrences.searchsorted((lemmas + low[block], lemmas + high[block]))
             own.append((found[1] - found[0]) / lengths[block])
         self.wide, self.own = np.stack(wide, 2), np.stack(own, 1)
+        """(blocks, width, 3) Unit vectors of the window, the passage and the block itself, and
+        (words, 3) how much of each is the word's own."""
+        self.rest = wide[-1][block] * LENGTH - vectors * own[-1][:, None].astype(np.float32)
+        """(words, width) What is left of the block's vector without the word."""
+        self.rest_length = np.sqrt(np.einsum("ij,ij->i", self.rest, self.rest)).clip(0.2)
 
 
 def _sums(vectors: Floats, low: Ints, high: Ints) -> Floats:
@@ -153,7 +189,7 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     context, around = passage.shared(Context), passage.shared(_Surroundings)
     at = context.at
     sims = np.zeros((len(passage), _BLOCK + 2 * REACH), np.float32)
-    wide = np.empty((len(passage), 2), np.float32)
+    wide = np.empty((len(passage), 3), np.float32)
     bounds = at.searchsorted(around.edges)
     blocks = zip(pairwise(around.edges.tolist()), pairwise(bounds.tolist()), strict=True)
     for number, ((low, high), (first, last)) in enumerate(blocks):
@@ -169,8 +205,26 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     best = band.argmax(1)
     closest = band[np.arange(len(at)), best]
     yield Points(f"{name} nearby", np.einsum("ij,j->i", band, _NEARNESS))
-    yield Points(f"{name} to one word", closest)
-    yield Points(f"{name} in window", wide[:, 0])
+    yield Points(f"{name} to one word", closest, absolute=True)
+    yield Points(f"{name} in sentence", wide[:, 2] / around.rest_length[at], absolute=True)
+    yield Points(f"{name} in window", wide[:, 0], absolute=True)
     yield Points(f"{name} in passage", wide[:, 1])
     telling = np.flatnonzero(closest > _TELLING)
     yield Cues(telling, context.places[around.band[at[telling], best[telling]]])
+
+
+def surroundings(passage: Passage, spans: Ints) -> dict[str, Floats]:
+    """Return unit vectors (spans, width) of the other words of the sentence, and of the nearest."""
+    context, words = passage.shared(Context), passage.shared(context_vectors)
+    around = passage.shared(_Surroundings)
+    at = context.places.searchsorted(passage.places[spans])
+    nearness = around.beside[at] * _NEARNESS**2
+    near = np.einsum("ij,ijk->ik", nearness, words[around.band[at]])
+    return {"topic": unit(around.rest[at]), "nearest words": unit(near)}
+
+
+def hashed_bags(owners: Ints, keys: Hashes, size: int) -> Floats:
+    """Return (size, LENGTH) unit vectors whose cosine is about the share of keys in common."""
+    bags = np.zeros((size, LENGTH), np.float32)
+    np.add.at(bags, (owners, keys % LENGTH), np.where(keys >> 16 & 1, 1, -1))
+    return unit(bags)

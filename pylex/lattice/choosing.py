@@ -53,7 +53,14 @@ def choose(
         Association(shipped_model(METHODS[DEFAULT]), pipeline.unit),
     ]
     # Annealing's schedule suits the papers' scores, not these.
-    pipeline = replace(pipeline.exact(), sources=[*pipeline.sources, *more], joins=False)
+    pipeline = replace(
+        pipeline.exact(),
+        lexicon=reader.lexicon,
+        sources=[*pipeline.sources, *more],
+        doubts=frozenset(),
+        listed=None,
+        rivals_given=True,
+    )
 
     choices: list[Choice] = []
     wordings = [Wording((), (), 0, optimal=True)]

@@ -46,6 +46,7 @@ class Lexicon:
         self.stem = self._language.stem
         self.stems = self._language.stems
         self.entry = lru_cache(_ENTRIES)(self._entry)
+        self.sense = lru_cache(_FORMS)(self._sense)
         self.synonyms = lru_cache(_FORMS)(self._synonyms)
         self.bases = lru_cache(_ENTRIES)(self._bases)
         self.roots = lru_cache(_FORMS)(self._roots)
@@ -80,7 +81,7 @@ class Lexicon:
         senses = (sense for lemma in lemmas for _, sense in self.entry(lemma))
         return tuple(sense for sense in senses if (sense.lemma, sense.pos) in roots)
 
-    def sense(self, row: int) -> Sense:
+    def _sense(self, row: int) -> Sense:
         """Return the sense in a row. Raises IndexError if there is no such row."""
         if not 0 <= row < len(self):
             raise IndexError(f"{self.name} has no row {row}.")

@@ -11,7 +11,7 @@ from typing import Any
 import Stemmer
 
 from pylex._support import cache, pruning
-from pylex._support.files import StrPath
+from pylex._support.files import LEXICON, StrPath
 from pylex.errors import LexiconError, PylexError
 from pylex.lexicons import english, layers, store, wordnet
 from pylex.lexicons.builder import MAX_BYTES, LexiconBuilder
@@ -28,10 +28,12 @@ LexiconSpec = Source | Sequence[Source]
 # users' files would.
 _VERSION, _READING = f"5-{Stemmer.version()}", 5
 _NOTES = "notes.txt"
+MODERN_NAME = "modern"
+"""The dictionary of present-day senses that WordNet lacks, which comes with pylex."""
 
 
 def open_lexicon(spec: LexiconSpec = "wordnet", *, language: str | None = None) -> Lexicon:
-    """Open "wordnet", a file or folder, "wn:NAME", a mapping, or a list of layers, lowest first.
+    """Open "wordnet", "modern", a file or folder, "wn:NAME", a mapping, or a list of layers, lowest first.
 
     `language` is for dictionaries that do not state theirs; the default is the language of the
     layer below, or English. Raises LexiconError if a dictionary is at fault.
@@ -84,6 +86,10 @@ def _open(source: Source, language: str) -> Lexicon:
         return source
     if source == "wordnet":
         return _lexicon(cache.folder(f"wordnet-3.0-{_VERSION}", _compile_wordnet), "wordnet")
+
+    if source == MODERN_NAME:
+        [modern] = _open(LEXICON / "modern.tsv", "english").stores
+        return _lexicon(modern.folder, MODERN_NAME)
 
     from pylex.lexicons import readers
 

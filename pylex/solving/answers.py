@@ -12,9 +12,10 @@ from pylex.features.arrays import Ints
 from pylex.results import Chain, Link, Sentence, Word
 from pylex.solving.counting import count_chains
 from pylex.solving.explanation import Explanation, Share
-from pylex.solving.options import SENSE
+from pylex.solving.grains import Grain
 from pylex.solving.outcome import Outcome
 from pylex.solving.pipeline import Solved
+from pylex.solving.unmatched import unmatched
 
 
 class Display(NamedTuple):
@@ -23,7 +24,10 @@ class Display(NamedTuple):
     unit: int
     """The points that stand for one unit of log odds."""
     calibrated: bool
+    rows: int
+    """How many of the lexicon's rows can be answers. A word that takes a later one is unmatched."""
     threshold: float = 0.0
+    grain: Grain | None = None
 
 
 class Answers:
@@ -33,12 +37,18 @@ class Answers:
         self._solved = solved
         self.outcome = outcome = Outcome(solved, display.unit)
         options, chosen = outcome.options, outcome.chosen
-        shown = options.kind[chosen] == SENSE
-        confidences = None
-        if display.calibrated and len(options):
-            confidences = outcome.confidences().round(4)
+        self._listed = options.spread(options.passage.rows < display.rows, False)
+        confidences = outcome.confidences() if display.calibrated and len(options) else None
+        self._confidences = confidences
+        shown = self._listed[chosen]
+        if display.grain and len(options):
+            chances = outcome.confidences() * self._listed
+            chosen, summed = display.grain.coarsen(options, chosen, chances)
+            confidences = summed if display.calibrated else None
+        if confidences is not None:
+            confidences = confidences.round(4)
             shown &= confidences[chosen] >= display.threshold
-        self.explanation = Explanation.of(outcome, confidences)
+        self.explanation = Explanation.of(outcome, confidences, self._listed)
         self.variables: Ints = shown.nonzero()[0]
         """The variables that have a word."""
         self.words = self._words(chosen[shown])
@@ -110,8 +120,9 @@ class Answers:
             count_chains(evidence),
             solutions,
             self.scores(),
+            unmatched(outcome, self._listed, self._confidences),
         )
-        for segment, (low, high), (start, stop), links, count, found, score in zip(
+        for segment, (low, high), (start, stop), links, count, found, score, left in zip(
             *rows, strict=True
         ):
             best, points = found[0], own[low:high]
@@ -131,4 +142,5 @@ class Answers:
                 bool(links) or any(points),
                 tuple(shown),
                 tuple(chains),
+                tuple(left),
             )

@@ -1,21 +1,23 @@
-"""Puts spans that compete for tokens on one scale, and adds the evidence on whole spans.
+"""Puts senses, *none* and spans that compete for tokens on one scale.
 
-A trained source only ranks the senses of one span, so its points cannot say which span is meant.
+A trained source only ranks the senses of one span, so its points cannot say which span is meant,
+or whether any sense is. The span's best sense sets the level, and the doubts' odds start from it.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from pylex.features.arrays import Bools, Floats, Ints
-from pylex.features.findings import Cues, SpanCues, SpanPairs, SpanPoints
+from pylex.features.findings import NAME, NO_FIT, TOGETHER, Cues, SpanCues, SpanPairs, SpanPoints
 from pylex.solving.evidence import Cells, Evidence, SpanFindings, whole
-from pylex.solving.options import COVERED, SENSE, Options
+from pylex.solving.options import Kind, Options
 
 LEVELLING = "levelling"
-"""The points that put the best senses of rival spans on a level."""
+"""The points that put the best senses of rival spans, and *none*, on a level."""
 
 # How often the senses of the tokens' own spans are revised to suit each other before levelling.
 _ROUNDS = 3
@@ -28,16 +30,26 @@ def compete(
 ) -> Evidence:
     """Return the evidence with rival spans levelled; `unit` points are one unit of log odds."""
     options = evidence.options
-    if not options.passage.rivals:
+    if not (options.passage.rivals or options.is_none.any()):
         return evidence
     ranking, overall = _beside_leaders(evidence, trained)
-    points = {**evidence.points, LEVELLING: _levelling(options, ranking, overall, unit)}
+    leaders = options.by_span.leaders(overall)[options.by_span.number]
+    odds = _doubts(options, findings, options.candidate[leaders])
+    level = overall[leaders] * options.is_none
+    if options.passage.rivals:
+        # A span enters the contest at its best option, be that a sense or *none*.
+        lead = options.by_span.best(sum(odds.values(), np.zeros(len(options))) * options.is_none)
+        has_senses = options.contested & (options.kind[leaders] == Kind.SENSE)
+        level += (_levelling(options, ranking, overall, unit) - lead) * has_senses
+    points = {**evidence.points, LEVELLING: np.rint(level).astype(int)}
+    for source, doubted in odds.items():
+        points[source] = points.get(source, 0) + doubted
     cues, cells, allowed = dict(evidence.cues), list(evidence.cells), evidence.allowed
-    if any(isinstance(found, SpanPairs) for _, found in findings):
+    if any(isinstance(found, SpanPairs) for _, found in findings.points):
         allowed = allowed & _beam(options, overall)
-    for source, found in findings:
+    for source, found in findings.points:
         if isinstance(found, SpanPoints):
-            own = whole(source, found.values)[options.span] * (options.kind != COVERED)
+            own = whole(source, found.values)[options.span] * (options.kind != Kind.COVERED)
             points[source] = points.get(source, 0) + own.astype(int) * options.contested
         elif isinstance(found, SpanPairs):
             link, left, right = options.pair_spans(found.left, found.right, allowed)
@@ -50,13 +62,36 @@ def compete(
     return evidence._replace(allowed=allowed, points=points, cues=cues, cells=cells)
 
 
+def _doubts(options: Options, findings: SpanFindings, leaders: Ints) -> dict[str, Ints]:
+    """Return each source's points for *none* and for multiwords, given each option's leader."""
+    passage = options.passage
+    multiword = np.zeros(len(passage.spans), bool)
+    multiword[[span for span, rival in passage.rivals.items() if rival.places[1:]]] = True
+    concerned = {
+        NAME: (options.kind == Kind.NAME).nonzero()[0],
+        NO_FIT: (options.kind == Kind.NO_FIT).nonzero()[0],
+        TOGETHER: (multiword[options.span] & (leaders >= 0)).nonzero()[0],
+    }
+    candidates = {about: leaders[own] for about, own in concerned.items()}
+    classes = {about: passage.weight_class[own] for about, own in candidates.items()}
+    sums: dict[tuple[str, str], Floats] = {}
+    for source, (about, _, values), weight in findings.doubts:
+        earned = values[candidates[about]] * weight.take(classes[about], mode="clip")
+        sums[source, about] = sums.get((source, about), 0) + earned
+    points: dict[str, Ints] = defaultdict(lambda: np.zeros(len(options), int))
+    for (source, about), earned in sums.items():
+        points[source][concerned[about]] += whole(source, earned).astype(int)
+    return points
+
+
 def _beside_leaders(evidence: Evidence, trained: Collection[str]) -> tuple[Floats, Floats]:
     """Return each option's points beside the other tokens' likeliest senses.
 
     The first answer counts only the pairs from trained sources, and the second all pairs.
     """
     options = evidence.options
-    open_ = evidence.allowed | ~options.by_span.best(evidence.allowed)
+    open_ = evidence.allowed & ~options.is_none
+    open_ |= ~(options.by_span.best(open_) | options.is_none)
     ranking = overall = own = np.where(open_, evidence.total(), -np.inf)
     for _ in range(_ROUNDS if evidence.cells else 0):
         leaders = options.by_span.leaders(overall)
@@ -77,8 +112,8 @@ def _held(cells: Iterable[Cells], held: Bools) -> Floats:
     return total
 
 
-def _levelling(options: Options, ranking: Floats, overall: Floats, unit: int) -> Ints:
-    """Return points that leave a contested span's best sense what its senses earn on average.
+def _levelling(options: Options, ranking: Floats, overall: Floats, unit: int) -> Floats:
+    """Return points that leave a span's best sense what its senses earn on average.
 
     The `ranking` weights that average, and what is averaged is the rest of the `overall` points.
     """
@@ -88,8 +123,7 @@ def _levelling(options: Options, ranking: Floats, overall: Floats, unit: int) ->
         """Return the log of the sum of a span's odds, as a multiple of its best sense's."""
         return np.asarray(-unit * np.log(spans.best(spans.softmax(points / unit))))
 
-    level = np.rint(mass(overall) - mass(ranking) - spans.best(ranking))
-    return np.asarray(level * (options.contested & (options.kind == SENSE)), int)
+    return np.asarray(mass(overall) - mass(ranking) - spans.best(ranking))
 
 
 def _beam(options: Options, points: Floats) -> Bools:

@@ -12,8 +12,12 @@ from pylex._support.model import POINTS, Weights
 from pylex.errors import PylexError
 from pylex.features.arrays import Bools, Floats, Ints
 from pylex.features.findings import (
+    NO_FIT,
+    TOGETHER,
     Cues,
+    Doubt,
     Finding,
+    Notes,
     Overlap,
     Pairs,
     Points,
@@ -46,6 +50,8 @@ class Evidence(NamedTuple):
     points: Mapping[str, Ints]
     cues: Mapping[str, Sequence[Cues]]
     """Each names options where a source's own named candidates."""
+    notes: Mapping[tuple[str, int], str]
+    """By source and option."""
     cells: Sequence[Cells]
     overlaps: Sequence[tuple[str, Overlap]]
     barred: Sequence[tuple[int, int]] = ()
@@ -63,7 +69,12 @@ class Evidence(NamedTuple):
         return [*self.cells, Cells("constraints", left, right, np.full(len(left), -np.inf))]
 
 
-SpanFindings = list[tuple[str, SpanPoints | SpanPairs | SpanCues]]
+class SpanFindings(NamedTuple):
+    """What the sources say of whole spans, each finding with its source's name."""
+
+    points: list[tuple[str, SpanPoints | SpanPairs | SpanCues]]
+    doubts: list[tuple[str, Doubt, Floats]]
+    """Each with its weight for each class of candidate."""
 
 
 def weigh(
@@ -78,20 +89,28 @@ def weigh(
     with blas.one_thread():
         for source in sources:
             if len(passage) or (source.on_spans and len(options)):
-                tally.add(source.name, source.findings(passage))
-        if len(passage):
-            belief = Belief(passage, tally.logits())
-            for source in sources:
-                tally.add(source.name, source.late_findings(passage, belief))
+                tally.add(source, source.findings(passage))
+        belief = tally.belief()
+        for source in sources if len(passage) else ():
+            if tally.add(source, source.late_findings(passage, belief)) and source.revises:
+                belief = tally.belief()
     evidence = Evidence(
         options,
         allowed & options.spread(tally.allowed, True),
         {source: options.spread(points) for source, points in tally.points.items()},
         tally.cues,
+        tally.notes,
         tally.cells,
         tally.overlaps,
     )
     return evidence, tally.on_spans
+
+
+def doubts_of(found: Points | Doubt) -> list[Doubt]:
+    """Return what a finding says about the doubts."""
+    if isinstance(found, Doubt):
+        return [found]
+    return [Doubt(about, *found[:2]) for about in (NO_FIT, TOGETHER) if found.absolute]
 
 
 class _Tally:
@@ -103,36 +122,64 @@ class _Tally:
         self.allowed = allowed | ~self._passage.by_span.best(allowed)
         self.points: dict[str, Ints] = {}
         self.cues: dict[str, list[Cues]] = {}
+        self.notes: dict[tuple[str, int], str] = {}
         self.cells: list[Cells] = []
         self.overlaps: list[tuple[str, Overlap]] = []
-        self.on_spans: SpanFindings = []
+        self.on_spans = SpanFindings([], [])
+        self._fits: dict[str, Floats] = {}
 
-    def logits(self) -> Floats:
+    def belief(self) -> Belief:
         total = sum(self.points.values(), np.zeros(len(self._passage), int))
-        return np.where(self.allowed, total / POINTS, -np.inf)
+        return Belief(
+            self._passage, np.where(self.allowed, total / POINTS, -np.inf), {**self._fits}
+        )
 
-    def add(self, source: str, findings: Iterable[Finding]) -> None:
-        # A source that was not trained speaks in points; a trained one's unknown feature is mute.
-        weights = self._weights.get(source)
-        summed = None
+    def add(self, source: Source, findings: Iterable[Finding]) -> bool:
+        """Take a source's findings, and say whether they gave any points."""
+        name, summed = source.name, None
         for found in findings:
-            if isinstance(found, Points | Pairs):
-                weight = (1.0,) if weights is None else weights.get(found.feature)
-                if weight and isinstance(found, Pairs):
-                    self._add_pairs(source, found, weight[0])
-                elif weight:
-                    by_class = np.array(weight)[self._passage.pos] if weight[1:] else weight[0]
+            if isinstance(found, Points | Doubt):
+                self._add_doubts(source, found)
+            if isinstance(found, Points):
+                if (weight := self._weight(source, found.feature)) is not None:
+                    by_class = weight[self._passage.weight_class] if len(weight) > 1 else weight[0]
                     values = self._rule_out(found.values) * by_class
                     summed = values if summed is None else summed + values
+            elif isinstance(found, Pairs):
+                if (weight := self._weight(source, found.feature)) is not None:
+                    self._add_pairs(name, found, weight[0])
             elif isinstance(found, Cues):
                 cues = Cues(self._options.senses[found.candidates], found.tokens)
-                self.cues.setdefault(source, []).append(cues)
+                self.cues.setdefault(name, []).append(cues)
+            elif isinstance(found, Notes):
+                named = ((name, self._options.senses.item(c)) for c in found.candidates)
+                self.notes.update(zip(named, found.texts, strict=True))
             elif isinstance(found, Overlap):
-                self.overlaps.append((source, found))
-            else:
-                self.on_spans.append((source, found))
+                self.overlaps.append((name, found))
+            elif not isinstance(found, Doubt):
+                self.on_spans.points.append((name, found))
         if summed is not None:
-            self.points[source] = self.points.get(source, 0) + whole(source, summed).astype(int)
+            self.points[name] = self.points.get(name, 0) + whole(name, summed).astype(int)
+        return summed is not None
+
+    def _weight(self, source: Source, feature: str) -> Floats | None:
+        """Return a feature's weight: a source that was not trained speaks in points."""
+        if feature in source.fixed:
+            return np.array([source.fixed[feature]])
+        if not (source.trained and self._weights):
+            return np.ones(1)
+        weight = self._weights.get(source.name, {}).get(feature)
+        return None if weight is None else np.asarray(weight)
+
+    def _add_doubts(self, source: Source, found: Points | Doubt) -> None:
+        if isinstance(found, Points) and found.absolute:
+            self._fits[f"{source.name}: {found.feature}"] = found.values
+        for doubt in doubts_of(found):
+            weight = self._weights.get(doubt.about, {}).get(f"{source.name}: {doubt.feature}")
+            if doubt.feature in source.fixed:
+                weight = [source.fixed[doubt.feature]]
+            if weight is not None:
+                self.on_spans.doubts.append((source.name, doubt, np.asarray(weight)))
 
     def _add_pairs(self, source: str, pairs: Pairs, weight: float) -> None:
         passage = self._passage

@@ -14,7 +14,6 @@ from pylex.features.arrays import Bools, Floats, Ints
 from pylex.features.findings import Cues
 from pylex.lexicons import Sense
 from pylex.results import Alternative, Reason
-from pylex.solving.options import SENSE
 from pylex.solving.outcome import Outcome
 
 _MOST_CUES = 4
@@ -36,10 +35,11 @@ class Explanation:
     confidences: Floats | None
     points: Mapping[str, Ints]
     cues: Mapping[str, Sequence[Cues]]
+    notes: Mapping[tuple[str, int], str]
 
     @classmethod
-    def of(cls, outcome: Outcome, confidences: Floats | None) -> Explanation:
-        """Return the explanation of an outcome."""
+    def of(cls, outcome: Outcome, confidences: Floats | None, listed: Bools) -> Explanation:
+        """Return the explanation of an outcome, of whose options the `listed` can be answers."""
         options, passage = outcome.options, outcome.options.passage
         texts = [token.text for token in passage.tokens]
         for span in passage.rivals.keys() & set(options.span[outcome.chosen].tolist()):
@@ -51,11 +51,12 @@ class Explanation:
             options.spread(passage.rows, -1),
             passage.lexicon.sense,
             passage.lexicon.synonyms,
-            outcome.allowed & (options.kind == SENSE),
+            outcome.allowed & listed,
             outcome.scores,
             confidences,
             outcome.points,
             outcome.cues,
+            outcome.notes,
         )
 
     def alternatives(self, option: int) -> tuple[Alternative, ...]:
@@ -88,7 +89,9 @@ class Explanation:
     @cached_property
     def _responsible(self) -> dict[tuple[str, int], tuple[str, ...]]:
         """The words that each source names for each option, other than its own."""
-        found: dict[tuple[str, int], tuple[str, ...]] = {}
+        found: dict[tuple[str, int], tuple[str, ...]] = {
+            key: (note,) for key, note in self.notes.items()
+        }
         for source, listed in self.cues.items():
             for options, tokens in listed:
                 other = tokens != self.token[options]
@@ -124,6 +127,11 @@ class Explanation:
             None if self.confidences is None else self.confidences[part],
             {source: points[part] for source, points in self.points.items()},
             cues,
+            {
+                (source, o - options.start): note
+                for (source, o), note in self.notes.items()
+                if o in options
+            },
         )
 
 

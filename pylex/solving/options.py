@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -10,11 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pylex.features.arrays import Bools, Ints, Runs, cross
+from pylex.features.findings import NAME, NO_FIT
 from pylex.features.passage import Passage
 
-SENSE, NAME, NO_FIT, BLANK, COVERED = range(5)
-"""The kinds of option: a sense; *none*, as a name or as no sense fits; a word that has no senses;
-and a later part of a multiword."""
+
+class Kind:
+    """The kinds of option."""
+
+    SENSE = 0
+    NAME = 1
+    NO_FIT = 2
+    BLANK = 3
+    """A word that has no senses, such as a function word."""
+    COVERED = 4
+    """A later part of a multiword."""
+    COUNT = 5
 
 
 class Options:
@@ -24,14 +35,23 @@ class Options:
     token, and its tokens must all choose it or none. Arrays are (options,) unless they say not.
     """
 
-    def __init__(self, passage: Passage) -> None:
+    def __init__(self, passage: Passage, doubts: Collection[str] = ()) -> None:
+        """Lay out the options, with the kinds of *none* that the `doubts` call for."""
         self.passage = passage
+        # A corpus's targets always take a sense.
+        free = passage.first[1:] > passage.first[:-1]
+        free &= np.array([bool(doubts) and span.id is None for span in passage.spans], bool)
+        named = free & np.array([span.name is not None for span in passage.spans], bool)
+        # A doubtful multiword that has no fitting sense falls apart instead.
+        free[list(passage.rivals)] = False
         later = [(s, place) for s, r in passage.rivals.items() for place in r.places[1:]]
         covering, covered = np.array(later, int).reshape(-1, 2).T
         parts = {
-            SENSE: passage.span,
-            BLANK: (passage.first[1:] == passage.first[:-1]).nonzero()[0],
-            COVERED: covering,
+            Kind.SENSE: passage.span,
+            Kind.NAME: (named & (NAME in doubts)).nonzero()[0],
+            Kind.NO_FIT: (free & (NO_FIT in doubts)).nonzero()[0],
+            Kind.BLANK: (passage.first[1:] == passage.first[:-1]).nonzero()[0],
+            Kind.COVERED: covering,
         }
         spans = np.concatenate(list(parts.values()))
         places = passage.places[spans]
@@ -41,9 +61,9 @@ class Options:
         self.kind: Ints = np.repeat(list(parts), list(map(len, parts.values())))[order]
         self.span: Ints = spans[order]
         self.token: Ints = places[order]
-        self.candidate: Ints = np.where(self.kind == SENSE, order, -1)
+        self.candidate: Ints = np.where(self.kind == Kind.SENSE, order, -1)
         """The candidate that each option is, or -1."""
-        self.senses: Ints = (self.kind == SENSE).nonzero()[0]
+        self.senses: Ints = (self.kind == Kind.SENSE).nonzero()[0]
         """(candidates,) The option that each candidate is."""
 
         self.by_variable, self.by_span = Runs(self.token), Runs(keys[order])
@@ -76,6 +96,11 @@ class Options:
         return spread
 
     @cached_property
+    def is_none(self) -> Bools:
+        """Whether the option leaves a span that has senses without one."""
+        return np.asarray((self.kind == Kind.NAME) | (self.kind == Kind.NO_FIT))
+
+    @cached_property
     def contested(self) -> Bools:
         """Whether another span competes for the option's token."""
         runs = self.by_variable
@@ -98,5 +123,5 @@ class Options:
     def pair_spans(self, spans: Ints, others: Ints, among: Bools) -> tuple[Ints, Ints, Ints]:
         """Pair the options of spans with those of the others; return link, left and right."""
         starts = self.by_span.starts
-        runs = (self.kind[starts] != COVERED).nonzero()[0]
+        runs = (self.kind[starts] != Kind.COVERED).nonzero()[0]
         return cross(np.append(starts, len(self)), runs[spans], runs[others], among)

@@ -9,7 +9,7 @@ import numpy as np
 from pylex.features.arrays import Floats, Ints, Runs
 from pylex.features.findings import Cues
 from pylex.solving.bridge import Solution
-from pylex.solving.options import COVERED
+from pylex.solving.options import Kind
 from pylex.solving.pipeline import Solved
 
 Link = tuple[int, int, str, int, tuple[str, ...]]
@@ -26,6 +26,7 @@ class Outcome:
         """(variables,) The best chain's options."""
         self.points = dict(evidence.points)
         self.cues = {source: list(cues) for source, cues in evidence.cues.items()}
+        self.notes = evidence.notes
         self.allowed = evidence.allowed.copy()
         """The options that no constraint forbids beside the chosen ones."""
         self.links: list[list[Link]] = [[] for _ in best]
@@ -54,7 +55,7 @@ class Outcome:
         """Return the chance of each option."""
         options, logits = self.options, self._logits()
         # A span's senses enter together, at the best of them, against each kind of *none*.
-        kinds = Runs(options.by_span.number * (COVERED + 1) + options.kind)
+        kinds = Runs(options.by_span.number * Kind.COUNT + options.kind)
         entered = np.full(len(options), -np.inf)
         entered[kinds.starts] = np.maximum.reduceat(logits, kinds.starts)
         of_kind = kinds.best(options.by_span.softmax(entered))

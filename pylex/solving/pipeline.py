@@ -14,11 +14,14 @@ from itertools import chain
 from numbers import Integral
 from typing import NamedTuple
 
+import numpy as np
+
 from pylex._support.model import POINTS, Model, Weights
 from pylex._support.parallel import batched
 from pylex.errors import PylexError
-from pylex.features.arrays import Bools
-from pylex.features.passage import Passage, Readings
+from pylex.features.arrays import Bools, Ints
+from pylex.features.findings import NAME, TOGETHER
+from pylex.features.passage import GLOSSARY, Passage, Readings
 from pylex.lexicons import Lexicon
 from pylex.solving import bridge
 from pylex.solving.competition import compete
@@ -36,6 +39,11 @@ from pylex.text.sentences import PASSAGE_TOKENS
 from pylex.text.tokens import Reading, Segment, Token
 
 MOST_CHAINS = 1000
+DOUBT = 4.0
+"""A multiword whose log odds are further than this from zero is settled without the solver."""
+
+# A reading whose log probability is this far behind the best one's is not weighed.
+_HOPELESS = 6.0
 
 # The remains of a contraction or possessive go with the stop words.
 _CLITIC = re.compile(r"n?['’][a-z]{1,2}")
@@ -66,7 +74,12 @@ class Pipeline:
     seed: int = 0
     every_word: bool = False
     """Whether all words off the stop list take a sense, or only content words."""
-    joins: bool = True
+    doubts: frozenset[str] = frozenset()
+    """What the solver decides besides senses. The rest is settled by the text stage's odds."""
+    listed: Lexicon | None = None
+    """The lower layers of the lexicon, if only their senses may be answers."""
+    rivals_given: bool = False
+    """Whether the sentences' rivals are a recogniser's words, which all stay open."""
 
     @property
     def unit(self) -> int:
@@ -95,11 +108,25 @@ class Pipeline:
         for batches in self._together(documents, rules):
             yield from pipeline._solve(batches, rules, int(chains))
 
-    def passage(self, batch: Batch, wanted: Collection[Token] = ()) -> Passage:
-        """Return the spans to tag, the `wanted` tokens among them. Each part stands alone."""
-        segments = [*chain(*batch)]
+    def passage(self, batch: Batch, wanted: Collection[Token] | None = None) -> Passage:
+        """Return the spans to tag, the `wanted` tokens among them. Each part stands alone.
+
+        If no constraint could want them, a trained method leaves out the hopeless readings.
+        """
+        segments = self._settled(chain(*batch), wanted or ())
         documents = [number for number, part in enumerate(batch) for _ in part]
         return Passage(segments, self.lexicon, self.model, self._readings(wanted), documents)
+
+    def options(self, passage: Passage) -> tuple[Options, Bools]:
+        """Return a passage's options, and which of them are open before any constraint."""
+        options = Options(passage, self.doubts)
+        if self.listed is None or not len(passage):
+            return options, np.ones(len(options), bool)
+        # A sense that cannot be an answer gives way to a target's, and to the user's own.
+        unlisted, best = passage.rows >= len(self.listed), passage.by_span.best
+        target = np.array([span.id is not None for span in passage.spans])[passage.span]
+        outranked = best(passage.standing == GLOSSARY) | (target & best(~unlisted))
+        return options, options.spread(~(unlisted & outranked), True)
 
     def evidence(self, options: Options, allowed: Bools) -> Evidence:
         """Return what the sources make of a passage's options."""
@@ -126,9 +153,9 @@ class Pipeline:
     def _solve(
         self, batches: Sequence[Batch], rules: Sequence[Constraint], chains: int
     ) -> list[Solved]:
-        if self.joins:
-            batches = [[list(map(settle, part)) for part in batch] for batch in batches]
-        text = Occurrences([[*chain(*batch)] for batch in batches], self.lexicon)
+        if rules and TOGETHER not in self.doubts:  # Constraints then name the settled words.
+            batches = [[self._settled(part, ()) for part in batch] for batch in batches]
+        text = Occurrences([[*chain(*batch)] for batch in batches], self.listed or self.lexicon)
         places = {rule: rule.places(text) for rule in rules}
 
         def attempt(some: Sequence[Constraint], chains: int = 1) -> list[Solved] | None:
@@ -144,23 +171,51 @@ class Pipeline:
     def _attempt(
         self, batches: Sequence[Batch], places: Mapping[Constraint, list[Place]], chains: int
     ) -> list[Solved]:
-        wanted = wanted_tokens(places)
-        options = [Options(self.passage(batch, wanted)) for batch in batches]
-        enforcer = Enforcer(options, places)
+        wanted = wanted_tokens(places) if places else None
+        laid_out = [self.options(self.passage(batch, wanted)) for batch in batches]
+        options = [each for each, _ in laid_out]
+        enforcer = Enforcer(options, [allowed for _, allowed in laid_out], places)
         weighed = list(map(self.evidence, options, enforcer.allowed))
         weighed, unproved = enforcer.narrowed(weighed, self.search)
         solved = []
         for part, evidence in enumerate(weighed):
-            problems = Problems(evidence, whole=chains > 1)
-            solutions = self.search(problems.problems, chains)
-            if not all(solutions):
-                raise UnsatisfiableError
+            *_, solutions = found = self._best(evidence, chains)
             for sentence in (sentence for owner, sentence in unproved if owner == part):
                 solutions[sentence] = [s._replace(optimal=False) for s in solutions[sentence]]
-            solved.append(Solved(evidence, problems, solutions))
+            solved.append(found)
         return solved
 
-    def _readings(self, wanted: Collection[Token]) -> Readings:
+    def _best(self, evidence: Evidence, chains: int) -> Solved:
+        asked = evidence
+        if chains > 1 and self.doubts:
+            # Further chains give the same words other senses, so the doubts are decided first.
+            _, problems, solutions = self._best(evidence, 1)
+            chosen = problems.chosen([found[0] for found in solutions])
+            asked = evidence._replace(
+                allowed=evidence.allowed & self._like(evidence.options, chosen)
+            )
+        problems = Problems(asked, whole=chains > 1)
+        if not all(solutions := self.search(problems.problems, chains)):
+            raise UnsatisfiableError
+        return Solved(evidence, problems, solutions)
+
+    def _like(self, options: Options, chosen: Ints) -> Bools:
+        """Return the chosen options, and the senses that could be answers in their place."""
+        answers = options.spread(options.passage.rows < len(self.listed or self.lexicon), False)
+        theirs = chosen[options.variable]
+        same_word = answers & answers[theirs] & (options.span == options.span[theirs])
+        return np.asarray(same_word | (np.arange(len(options)) == theirs))
+
+    def _settled(self, segments: Iterable[Segment], wanted: Collection[Token]) -> list[Segment]:
+        if self.rivals_given:
+            return list(segments)
+        if TOGETHER not in self.doubts:
+            return list(map(settle, segments))
+        segments = list(segments)
+        keep = {*wanted, *(token for source in self.sources for token in source.attends(segments))}
+        return [settle(segment, doubt=DOUBT, keep=keep) for segment in segments]
+
+    def _readings(self, wanted: Collection[Token] | None) -> Readings:
         stop_words = self.lexicon.stop_words
 
         def off_the_list(token: Token) -> Sequence[Reading]:
@@ -169,12 +224,27 @@ class Pipeline:
             return () if listed and token.id is None else token.readings
 
         def content(token: Token) -> Sequence[Reading]:
-            return token.readings if (token.content and not is_name(token)) or token.id else ()
+            return token.readings if token.content or token.id else ()
 
-        usual = off_the_list if self.every_word else content
-        return (
-            (lambda token: token.readings if token in wanted else usual(token)) if wanted else usual
-        )
+        def common(token: Token) -> Sequence[Reading]:
+            return () if token.name and is_name(token) else content(token)
+
+        usual = off_the_list if self.every_word else content if NAME in self.doubts else common
+        if wanted is None and NAME in self.doubts:
+            return _likely_readings
+        if not wanted:
+            return usual
+        return lambda token: token.readings if token in wanted else usual(token)
+
+
+def _likely_readings(token: Token) -> Sequence[Reading]:
+    readings = token.readings
+    if not (token.content or token.id):
+        return ()
+    if len(readings) < 2:
+        return readings
+    least = max([reading[2] for reading in readings]) - _HOPELESS
+    return [reading for reading in readings if reading[2] >= least]
 
 
 def _size(part: Part) -> int:

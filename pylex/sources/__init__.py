@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, product
 from numbers import Real
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from pylex.features.findings import Finding, Pairs, Points
 
 if TYPE_CHECKING:
     from pylex._support.model import Model
+    from pylex.features.arrays import Floats, Ints
     from pylex.features.passage import Belief, Passage
     from pylex.lexicons.sense import Sense
     from pylex.text.tokens import Segment, Token
@@ -33,6 +35,16 @@ class Source:
     name = "source"
     batches = False
     """Whether several documents may share a passage, and get what each would get alone."""
+    trained = False
+    """Whether a trained method's weights must give its features their worth in points."""
+    fixed: Mapping[str, float] = MappingProxyType({})
+    """The points for a unit of those of its features that are not trained."""
+    learns: tuple[str, ...] = ()
+    """The functions, as `module:name`, that learn from examples the arrays that it reads."""
+    doubts: tuple[str, ...] = ()
+    """What it lets the solver decide besides senses: NAME, NO_FIT or TOGETHER."""
+    revises = False
+    """Whether the sources after it should see a belief that includes its late findings."""
     on_spans = False
     """Whether it has something to say even of a passage in which no span has senses."""
     unit = POINTS
@@ -51,14 +63,15 @@ class Source:
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         """Yield the evidence for a whole passage."""
-        senses, segments = passage.senses, passage.segments
         if type(self).score is not Source.score:
+            senses, segments = passage.senses, passage.segments
             scores = [
                 self.score(sense, passage.spans[span], segments[passage.sentence[place]])
                 for sense, span, place in zip(senses, passage.span, passage.token, strict=True)
             ]
             yield Points("score", self._numbers(scores))
         if type(self).link is not Source.link:
+            senses = passage.senses
             cells = [
                 (left, right, value)
                 for words in passage.sentences()
@@ -73,6 +86,14 @@ class Source:
         """Yield the evidence that builds on what all sources' `findings` have made likely."""
         yield from ()
 
+    def attends(self, sentences: Sequence[Segment]) -> Iterable[Token]:
+        """Return the tokens that it must see by themselves, even inside a likely multiword."""
+        return ()
+
+    def contexts(self, passage: Passage, spans: Ints) -> Mapping[str, Floats]:
+        """Return unit vectors (spans, width), by name, that are alike where uses are alike."""
+        return {}
+
     def word_odds(
         self, model: Model, sentence: Segment, place: int, words: Sequence[str]
     ) -> Sequence[float] | None:
@@ -84,3 +105,10 @@ class Source:
             if not isinstance(value, Real | np.bool_):
                 raise PylexError(f"The source {self.name!r} gave {value!r:.60}, not a number.")
         return np.array(values, float)
+
+
+class TrainedSource(Source):
+    """A built-in source that scores a whole passage at once, by weights from training."""
+
+    batches = True
+    trained = True

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features import expectations, learned, vectors
-from pylex.features.arrays import Ints
+from pylex.features.arrays import Floats, Ints
 from pylex.features.context import telling
 from pylex.features.derived import find, gather
 from pylex.features.findings import Finding, Points
@@ -30,6 +30,16 @@ class Collocates(DictionaryCollocates):
     """Neighbouring words, prepositions and verb frames, near and far."""
 
     name = "collocates"
+    learns = (
+        "pylex.training.collocations:learn_collocates",
+        "pylex.training.collocations:learn_company",
+        "pylex.training.expectations:learn_expectations",
+    )
+
+    def contexts(self, passage: Passage, spans: Ints) -> Mapping[str, Floats]:
+        keys = passage.shared(Neighbourhood).keys[spans]
+        owners = np.repeat(np.arange(len(spans)), keys.shape[1])
+        return {"neighbours": vectors.hashed_bags(owners, keys.ravel(), len(spans))}
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         yield from super().findings(passage)
@@ -37,14 +47,14 @@ class Collocates(DictionaryCollocates):
             return
         weights = passage.model.arrays["collocates.weights"].take(slots(passage))
         by_key = weights.sum(0, dtype=np.int16)
-        yield Points("neighbours", by_key.sum(1) / learned.STEPS)
+        yield Points("neighbours", by_key.sum(1) / learned.STEPS, absolute=True)
         tokens = passage.shared(Neighbourhood).tokens[passage.span]
         by_token = by_key[:, : tokens.shape[1]] * (tokens >= 0)
         strongest = by_token.argmax(1)
         helped = np.flatnonzero(by_token[np.arange(len(passage)), strongest] > 0)
         yield telling(passage, helped, tokens[helped, strongest[helped]])
         if vectors.usable(passage):
-            yield Points("expected", expectations.agreement(passage))
+            yield Points("expected", expectations.agreement(passage), absolute=True)
             yield Points("has company", gather(passage, _company, "length", passage.model))
             company = gather(passage, _company, "vectors", passage.model)
             yield from vectors.affinity(passage, company, "usual")
@@ -62,8 +72,10 @@ def _company(lexicon: Lexicon, model: Model) -> Arrays:
     """Return the usual context of each concept, which it shares with its neighbours."""
     graph = Graph(lexicon)
     rows, known = find(model.arrays["company.keys"], graph.keys)
-    seen = model.arrays["company.vectors"] * model.arrays["company.weights"][:, None]
-    own = seen.astype(np.float16)[rows]
-    own[~known] = 0
+    seen, weights = (
+        model.arrays[f"company.{part}"][rows[known]] for part in ("vectors", "weights")
+    )
+    own = np.zeros((len(rows), seen.shape[1]), np.float16)
+    own[known] = seen * weights[:, None]
     stored, lengths = vectors.spread(graph, own, 0.5)
     return {"index": graph.index, "vectors": stored, "length": lengths}

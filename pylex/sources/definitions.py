@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features import vectors
-from pylex.features.arrays import Floats, Ints
+from pylex.features.arrays import Floats, Ints, ranges
 from pylex.features.context import Context, groups
 from pylex.features.derived import blocks, gather, mixed
 from pylex.features.findings import Cues, Finding, Pairs, Points
 from pylex.features.graph import Graph, shares, strongest
 from pylex.features.passage import Belief, Passage
 from pylex.features.syntax import tied
-from pylex.sources import Source
+from pylex.sources import TrainedSource
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -29,11 +29,10 @@ _SLOTS = (1 << 18) - 1
 _LEAST_TERMS = 100_000
 
 
-class Definitions(Source):
+class Definitions(TrainedSource):
     """Weighted overlap, extended through examples, cross-references and related words."""
 
     name = "definitions"
-    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         yield from _overlap(passage)
@@ -41,6 +40,17 @@ class Definitions(Source):
             senses = passage.shared(vectors.sense_vectors)
             yield from vectors.affinity(passage, senses, "related")
             yield Points("typical", gather(passage, vectors.meanings, "typical", passage.model))
+
+    def contexts(self, passage: Passage, spans: Ints) -> Mapping[str, Floats]:
+        context = passage.shared(Context)
+        at = context.places.searchsorted(passage.places[spans])
+        sentence = context.sentence[context.owners]
+        first, end = sentence.searchsorted((context.sentence[at], context.sentence[at] + 1))
+        owner, term = ranges(first, end - first)
+        other = context.lemmas[context.owners[term]] != context.lemmas[at][owner]
+        bags = vectors.hashed_bags(owner[other], context.terms[term[other]], len(spans))
+        topics = vectors.surroundings(passage, spans) if vectors.usable(passage) else {}
+        return {"words": bags, **topics}
 
     def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
         if vectors.usable(passage):
@@ -92,7 +102,8 @@ def _overlap(passage: Passage) -> Iterator[Finding]:
         ("shared in window", np.exp(distance / -30)),
         ("shared in passage", np.log1p(counts)),
     ):
-        yield Points(feature, np.log1p(np.bincount(candidates, weights * worth, len(passage)) / 4))
+        values = np.log1p(np.bincount(candidates, weights * worth, len(passage)) / 4)
+        yield Points(feature, values, absolute=feature == "shared in sentence")
     yield Cues(candidates[beside], context.places[nearest[beside]])
 
 

@@ -8,14 +8,13 @@ from pylex.features.context import groups
 from pylex.features.findings import Finding, Points
 from pylex.features.learned import CONCEPT, levels
 from pylex.features.passage import Belief, Passage
-from pylex.sources import Source
+from pylex.sources import TrainedSource
 
 
-class Discourse(Source):
+class Discourse(TrainedSource):
     """Prefers the sense that a word's other occurrences, and its synonyms, lean to."""
 
     name = "discourse"
-    batches = True
 
     def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
         chances, document = belief.chances, passage.document[passage.token]

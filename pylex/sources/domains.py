@@ -15,7 +15,7 @@ from pylex.features.findings import Cues, Finding, Pairs, Points
 from pylex.features.graph import Graph
 from pylex.features.passage import Belief, Passage
 from pylex.features.syntax import tied
-from pylex.sources import Source
+from pylex.sources import TrainedSource
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -23,11 +23,10 @@ if TYPE_CHECKING:
 _GENERATIONS = 4
 
 
-class Domains(Source):
+class Domains(TrainedSource):
     """Prefers senses on the subject that the other words are on, and near them in kind."""
 
     name = "domains"
-    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         yield Points("specialist", passage.shared(_subjects) != 0)

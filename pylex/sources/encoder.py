@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pylex.errors import PylexError
+from pylex.features.arrays import Bools, Floats, Ints
 from pylex.features.encoder import windows
-from pylex.features.encoder.head import Head
+from pylex.features.encoder.concepts import embed, encode
+from pylex.features.encoder.head import DOUBTS, Head
 from pylex.features.encoder.transformer import Vectors, open_encoder
-from pylex.features.findings import Finding, Points
-from pylex.sources import Source
+from pylex.features.findings import NO_FIT, TOGETHER, Doubt, Finding, Points
+from pylex.features.names import name_findings
+from pylex.features.passage import GLOSSARY
+from pylex.features.vectors import unit
+from pylex.sources import TrainedSource
 
 if TYPE_CHECKING:
     from pylex._support.files import StrPath
@@ -25,17 +29,17 @@ if TYPE_CHECKING:
     from pylex.text.tokens import Segment
 
 
-class Encoder(Source):
-    """Scores each candidate by how well its concept's vector matches its word's."""
+class Encoder(TrainedSource):
+    """Compares a word's vector with each concept's, and its sentence's with each entry's."""
 
     name = "encoder"
+    batches = False
 
     def prepare(self, model: Model) -> None:
         """Fetch the encoders if need be. Raises PylexError if they are not the weights' own."""
         _head(model)
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        """Yield each sense's log probability within its reading, and each reading's."""
         head = _head(passage.model)
         trained, language = passage.model.notes["encoder"]["language"], passage.lexicon.language
         if language != trained:
@@ -43,17 +47,34 @@ class Encoder(Source):
                 f"The encoder's weights were trained on {trained.title()}, and the dictionary is "
                 f"in {language.title()}. Use the method 'combined', or train your own weights."
             )
-        scores = np.zeros(len(passage))
-        # A word's only candidate is certain whatever its score, so it needs no vector.
-        rivals = np.flatnonzero(np.diff(passage.first)[passage.span] > 1)
-        if len(rivals):
-            words = _words(head, passage)[passage.span[rivals]]
-            concepts = head.concepts(passage.lexicon, [passage.senses[c].concept for c in rivals])
-            scores[rivals] = np.einsum("ij,ij->i", words, concepts, dtype=float)
-        chances = passage.by_span.softmax(scores)
+        words, (read, concepts, entries) = _words(head, passage), _concepts(head, passage)
+        scores, cosines, matches = np.zeros((3, len(passage)))
+        own = words[passage.span[read]]
+        scores[read] = np.einsum("ij,ij->i", own, concepts, dtype=float)
+        cosines[read] = np.einsum("ij,ij->i", unit(own), unit(concepts), dtype=float)
+        sentences = passage.shared(_sentences)[passage.sentence[passage.token[read]]]
+        matches[read] = np.einsum("ij,ij->i", sentences, entries, dtype=float)
+
+        chances = passage.by_span.softmax(scores) + 1e-30
         readings = np.bincount(passage.reading, chances)[passage.reading]
         yield Points("sense", np.log(chances / readings))
         yield Points("reading", np.log(readings))
+        yield Points("cosine", cosines, absolute=True)
+        yield Points("sentence match", matches, absolute=True)
+
+        products = np.einsum("ij,kj->ki", words, head.arrays["doubts"], dtype=float)
+        logits = dict(zip(DOUBTS, products[:, passage.span], strict=True))
+        yield Points("above none", (scores - logits["none"]) * read, absolute=True)
+        yield Doubt(NO_FIT, "unread", ~read)
+        yield Doubt(TOGETHER, "odds", logits["together"] - logits["apart"])
+        kinds = np.array([logits[kind] for kind in ("ordinary", "person", "place", "other")])
+        kinds = np.exp(kinds - np.logaddexp.reduce(kinds))
+        yield from name_findings(passage, kinds.T)
+
+    def contexts(self, passage: Passage, spans: Ints) -> Mapping[str, Floats]:
+        states = _head(passage.model).standardised(passage.shared(_states)[spans])
+        sentences = passage.shared(_sentences)[passage.sentence[passage.places[spans]]]
+        return {"encoded word": unit(states), "encoded sentence": sentences}
 
     def word_odds(
         self, model: Model, sentence: Segment, place: int, words: Sequence[str]
@@ -73,16 +94,32 @@ def encoder_names(chosen: StrPath | None, defaults: Sequence[str]) -> list[str]:
     return [os.path.expanduser(n.strip()) or d for n, d in zip(names, defaults, strict=True)]  # noqa: PTH111
 
 
+def _states(passage: Passage) -> Vectors:
+    return windows.span_vectors(_head(passage.model).reader, passage)
+
+
 def _words(head: Head, passage: Passage) -> Vectors:
-    """Return each word's vector. Documents stay apart, since even rounding must not mix them."""
-    owners = dict(zip(passage.sentence.tolist(), passage.document.tolist(), strict=True))
-    documents = [
-        [windows.spell(head.reader, passage.segments[sentence]) for sentence in sentences]
-        for _, sentences in groupby(owners, owners.get)
-    ]
-    states = windows.vectors(head.reader, documents, passage.places)
+    """Return each span's vector. Documents stay apart, since even rounding must not mix them."""
     starts = np.flatnonzero(np.diff(passage.document[passage.places])) + 1
-    return np.concatenate([head.words(part) for part in np.split(states, starts)])
+    parts = np.split(passage.shared(_states), [] if passage.for_training else starts)
+    return np.concatenate([head.words(part) for part in parts])
+
+
+def _sentences(passage: Passage) -> Vectors:
+    vectors = embed if passage.for_training else encode
+    return vectors(_head(passage.model).definer, [segment.text for segment in passage.segments])
+
+
+def _concepts(head: Head, passage: Passage) -> tuple[Bools, Vectors, Vectors]:
+    """Return which candidates have vectors, and those of their concepts and their entries."""
+    rows, row = np.unique(passage.rows, return_inverse=True)
+    ids = np.array([passage.lexicon.sense(number).concept for number in rows.tolist()])
+    # A rare word that has just one sense is nearly always right, and not worth encoding.
+    wanted = (np.diff(passage.first)[passage.span] > 1) | (passage.standing == GLOSSARY)
+    read = head.has_ready(passage.lexicon, ids.tolist())[row] | wanted
+    needed, number = np.unique(row[read], return_inverse=True)
+    concepts, entries = head.concepts(passage.lexicon, ids[needed].tolist())
+    return read, concepts[number], entries[number]
 
 
 def _head(model: Model) -> Head:

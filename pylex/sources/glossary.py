@@ -1,151 +1,79 @@
-"""Lets a glossary's sense win over the general dictionary where its context is present."""
+"""Weighs a glossary's senses against those of the general dictionary under it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from types import MappingProxyType
 
 import numpy as np
 
+from pylex._support.cache import Arrays
 from pylex._support.model import POINTS
-from pylex.features import vectors
-from pylex.features.arrays import Floats, Ints
+from pylex.features.arrays import Bools, Floats
 from pylex.features.context import Context, groups
-from pylex.features.findings import Cues, Finding, Points
-from pylex.features.graph import rarity, terms
-from pylex.features.passage import Belief, Passage
-from pylex.lexicons.memo import per_lexicon
-from pylex.sources import Source
-
-if TYPE_CHECKING:
-    from pylex.lexicons import Lexicon, Sense
-
-_REACH = 30
-# What a cue is worth beside a rare word of the definition that stands in the same sentence.
-_ELSEWHERE, _INDIRECT, _RELATED = 0.5, 0.5, 3.0
-_ENOUGH, _SETTLED = 1.2, 2.0
-
-_Entry = tuple[frozenset[str], frozenset[str], frozenset[str]]
+from pylex.features.counts import counts
+from pylex.features.derived import gather, hashes
+from pylex.features.findings import NO_FIT, Doubt, Finding, Points
+from pylex.features.names import name_kinds
+from pylex.features.passage import GLOSSARY, Belief, Passage
+from pylex.lexicons import Lexicon
+from pylex.sources import TrainedSource
 
 
-class Glossary(Source):
-    """Sets a layered glossary's sense level with the best general one, then weighs its cues.
+class Glossary(TrainedSource):
+    """Gives a glossary's sense the prior of the general senses together, then learned odds.
 
-    A cue is a word of the sense's entry, a term whose entry names this one or has its subject,
-    or a related word. Frequency and training know nothing of a glossary, so they do not decide.
+    Those grow with its own fit, which the other sources weigh, and with the glossary's other
+    terms around it. They shrink with the fit of the general senses.
     """
 
     name = "glossary"
-    batches = True
+    revises = True
+    fixed = MappingProxyType({"level": POINTS, "acronym": 5 * POINTS, "no acronym": 2.5 * POINTS})
 
     def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
-        general, rows = _general(passage.lexicon)
-        special = (passage.rows < rows.start) | (passage.rows >= rows.stop)
-        candidates = np.flatnonzero(special & (belief.chances > 0))
-        if not len(candidates):
+        special = passage.standing == GLOSSARY
+        if not special.any():
             return
-        hints, strength = _Hints(passage, candidates, general), np.zeros(len(passage))
-        strength[candidates] = [_ENOUGH * _capitals(passage, int(c), general) for c in candidates]
-        rival = passage.by_span.best(belief.chances * ~special)
-        if vectors.usable(passage):
-            related = _relatedness(passage)
-            # Words that suit a likely general sense too are weaker evidence.
-            likely = ~special & (belief.chances > rival / 20)
-            strength += _RELATED * (related - passage.by_span.best(related * likely) / 2)
-        else:
-            strength += _ENOUGH / 2
-        # A sense that cues have settled, or that has no general rival, speaks for its subject.
-        alone = np.where(special, strength + hints.strengths(np.ones(len(passage))), -np.inf)
-        top = passage.by_span.best(alone)
-        trust = np.where((top > _SETTLED) | (rival == 0), (alone == top) / _INDIRECT, 1)
-        lead = np.clip(strength + hints.strengths(trust) - _ENOUGH, -1.5, 1.5)[candidates]
-        odds = np.zeros(len(passage))
-        odds[candidates] = 2 * lead + np.sign(lead)
-        faced = candidates[rival[candidates] > 0]
+        spans = passage.by_span
+        general = np.where(special, -np.inf, belief.logits)
+        faced = special & np.isfinite(top := spans.best(general))
+        shares = spans.softmax(general)
+        level = np.where(faced, top, 0) - np.log(np.where(faced, spans.best(shares), 1))
+        yield Points("level", level)
+        yield Points("has rivals", faced)
+        yield Points(
+            "rivals' count", faced * np.log1p(spans.total(passage.shared(counts).own * shares))
+        )
         fit = np.maximum(passage.fit, -12)
-        rival_fit = passage.by_span.best(np.where(belief.chances == rival, fit, -np.inf))
-        odds[faced] += np.log(rival[faced] / belief.chances[faced]) + (fit - rival_fit)[faced] / 2
-        yield Points("context", odds * POINTS)
-        yield hints.cues
+        yield Points("rivals' part of speech", faced * spans.total(fit * shares))
+        for feature, values in belief.fits.items():
+            yield Points(f"rivals' {feature}", faced * spans.total(values * shares))
+        yield from _other_terms(passage, special, faced)
+
+        capitals = np.array([token.text[1:2].isupper() for token in passage.spans])[passage.span]
+        acronym = special & gather(passage, name_kinds, "acronym")
+        shouted = np.array([segment.text.isupper() for segment in passage.segments])
+        written = capitals & ~shouted[passage.sentence[passage.token]]
+        for feature, sign, where in (("acronym", 1, written), ("no acronym", -1, ~capitals)):
+            yield Points(feature, sign * (acronym & where))
+            yield Doubt(NO_FIT, feature, -sign * (acronym & where))
 
 
-def _general(lexicon: Lexicon) -> tuple[Lexicon, range]:
-    """Return the general dictionary and its rows: WordNet, or else the lowest layer."""
-    names = [layer.name for layer in lexicon.layers]
-    place = names.index("wordnet") if "wordnet" in names else 0
-    start = sum(map(len, lexicon.layers[:place]))
-    return lexicon.layers[place], range(start, start + len(lexicon.layers[place]))
+def _other_terms(passage: Passage, special: Bools, faced: Bools) -> Iterator[Points]:
+    """Count the other words nearby that are on a sense's subject, or could be."""
+    context = passage.shared(Context)
+    subject = gather(passage, _subjects, "subject")
+    # A word that only the glossary has is sure to be its term.
+    sure: Floats = np.where(faced, 0.3, 1) * special / passage.by_span.total(special * 1).clip(1)
+    for name, scope in (("sentence", context.sentence), ("passage", context.document)):
+        group = groups(scope[context.at], subject)
+        same_word = groups(group, context.lemmas[context.at])
+        others = np.bincount(group, sure)[group] - np.bincount(same_word, sure)[same_word]
+        words = np.bincount(scope)[scope[context.at]]
+        yield Points(f"terms in {name}", special * np.sqrt(others.clip(0) / (words + 3)))
 
 
-class _Hints:
-    """The words near each of a glossary's candidates that are cues for it."""
-
-    def __init__(self, passage: Passage, candidates: Ints, general: Lexicon) -> None:
-        lexicon, context = passage.lexicon, passage.shared(Context)
-        words = [terms(lexicon, passage.tokens[place].lemma) for place in context.places.tolist()]
-        entries: list[dict[int, _Entry]] = [{} for _ in words]
-        at = context.at[candidates]
-        for candidate, word in zip(candidates.tolist(), at.tolist(), strict=True):
-            entries[word][candidate] = _entry(lexicon, passage.senses[candidate])
-        rows = []
-        reaches = map(range, *context.around(at, at + 1, _REACH))
-        for candidate, word, reach in zip(candidates.tolist(), at.tolist(), reaches, strict=True):
-            own, said, subjects = entries[word][candidate]
-            for other in reach:
-                if own.issuperset(words[other]):
-                    continue
-                if not said.isdisjoint(words[other]):
-                    rows.append((candidate, other, -1, 1.0))
-                for lender, (_, theirs, fields) in entries[other].items():
-                    if ties := (own <= theirs) + (not subjects.isdisjoint(fields)):
-                        rows.append((candidate, other, lender, _INDIRECT * ties))
-        table = np.array(rows).reshape(-1, 4).T
-        self._candidates, others, self._lenders = table[:3].astype(int)
-        # From nothing for a word in one entry of 20, to one for a word in one of a thousand.
-        worth, rare = np.zeros(len(words)), rarity(general, context.terms)
-        np.maximum.at(worth, context.owners, np.clip((rare - 3) / 4, 0, 1.5))
-        beside = context.sentence[others] == context.sentence[context.at[self._candidates]]
-        self._shares, self._worth = table[3], worth[others] * np.where(beside, 1, _ELSEWHERE)
-        self._groups = groups(self._candidates, context.lemmas[others])
-        self.cues = Cues(self._candidates, context.places[others])
-
-    def strengths(self, trust: Floats) -> Floats:
-        """Sum each candidate's cues, a word once, given how far each term's senses are trusted."""
-        shares = np.minimum(self._shares * np.where(self._lenders < 0, 1, trust[self._lenders]), 1)
-        best, owners = np.zeros(len(shares)), np.zeros(len(shares), int)
-        np.maximum.at(best, self._groups, shares * self._worth)
-        owners[self._groups] = self._candidates
-        return np.bincount(owners, best, len(trust)).astype(float)
-
-
-def _capitals(passage: Passage, candidate: int, general: Lexicon) -> float:
-    """Return how far the text's capitals speak for an acronym such as REST, or against it."""
-    sense, place = passage.senses[candidate], passage.token[candidate]
-    written, headword = passage.spans[passage.span[candidate]].text, sense.headword
-    if (
-        headword[1:] == headword[1:].lower()
-        or passage.segments[passage.sentence[place]].text.isupper()
-    ):
-        return 0
-    if not written.startswith(headword):
-        return -0.5
-    return 1.5 * all(other.headword != headword for _, other in general.entry(sense.lemma))
-
-
-def _relatedness(passage: Passage) -> Floats:
-    """Return the cosine between each candidate's vector and the rest of its sentence's."""
-    context, words = passage.shared(Context), passage.shared(vectors.context_vectors)
-    lemma = groups(context.sentence, context.lemmas)
-    sentences, lemmas = np.zeros((len(passage.segments), words.shape[1])), np.zeros(words.shape)
-    np.add.at(sentences, context.sentence, words)
-    np.add.at(lemmas, lemma, words)
-    around = vectors.unit(sentences[context.sentence] - lemmas[lemma])[context.at]
-    return np.asarray((around * passage.shared(vectors.sense_vectors)).sum(1) / vectors.LENGTH)
-
-
-@per_lexicon(1 << 14)
-def _entry(lexicon: Lexicon, sense: Sense) -> _Entry:
-    """Return the terms of a sense's headword, those of the rest of its entry, and its subjects."""
-    own = frozenset(terms(lexicon, sense.lemma))
-    said = frozenset((*sense.stems, *lexicon.stems(" ".join((*sense.examples, *sense.domains)))))
-    return own, said - own, frozenset(domain.lower() for domain in sense.domains)
+def _subjects(lexicon: Lexicon) -> Arrays:
+    """Return the hash of each sense's first subject."""
+    return {"subject": hashes("".join(sense.domains[:1]) for sense in lexicon)}

@@ -37,7 +37,7 @@ class Repeats(Source):
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         stems = [
-            (*own, *(f"<{domain}>" for domain in sense.domains if self._domains))
+            (*own, *(f"<{domain}>" for domain in dict.fromkeys(sense.domains) if self._domains))
             for sense, own in zip(passage.senses, _definitions(passage), strict=True)
         ]
         yield Overlap(stems, [1] * len(stems))

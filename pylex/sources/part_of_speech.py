@@ -7,26 +7,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex._support.cache import Arrays
 from pylex.features.context import shifted
 from pylex.features.derived import gather
 from pylex.features.findings import Finding, Points
+from pylex.features.names import name_kinds
 from pylex.features.passage import Passage
-from pylex.sources import Source
+from pylex.sources import TrainedSource
 from pylex.text.tokens import WORD_CLASSES
 
 if TYPE_CHECKING:
-    from pylex.lexicons import Lexicon
+    pass
 
 _UNLIKELY = -12.0
 _PUNCTUATION = WORD_CLASSES.index("punctuation")
 
 
-class PartOfSpeech(Source):
+class PartOfSpeech(TrainedSource):
     """The tagger's odds for each reading, and capitals as the mark of a proper noun."""
 
     name = "part-of-speech"
-    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         fit = passage.fit
@@ -39,7 +38,7 @@ class PartOfSpeech(Source):
             words = words[of_token[passage.token]]
             yield Points(f"class in {scope}", 1 - words**-0.5)
 
-        proper = gather(passage, _capitals, "proper").astype(float)
+        proper = gather(passage, name_kinds, "capital").astype(float)
         capital = np.array([token.text[:1].isupper() for token in passage.spans])
         # Capitals say little at the start of a sentence, or in a headline.
         opens = shifted(passage, passage.classes, -1, _PUNCTUATION) == _PUNCTUATION
@@ -50,7 +49,3 @@ class PartOfSpeech(Source):
         yield Points("capital", proper * (written & ~forced))
         yield Points("forced capital", proper * (written & forced))
         yield Points("no capital", proper * ~written)
-
-
-def _capitals(lexicon: Lexicon) -> Arrays:
-    return {"proper": np.array([sense.headword[:1].isupper() for sense in lexicon])}

@@ -15,7 +15,7 @@ from pylex.features.findings import Finding, Pairs
 from pylex.features.learned import CLASS, CONCEPT, PARENT, SENSE
 from pylex.features.passage import Belief, Passage
 from pylex.features.syntax import OBJECT, PASSIVE, SUBJECT, tied
-from pylex.sources import Source
+from pylex.sources import TrainedSource
 
 if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
@@ -31,11 +31,10 @@ _HEADS, _DEPENDENTS = np.transpose(
 )  # fmt: skip
 
 
-class DictionaryPreferences(Source):
+class DictionaryPreferences(TrainedSource):
     """Whether a verb's frames want somebody or something as its subject and object."""
 
     name = "dictionary-preferences"
-    batches = True
 
     def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
         kind, head, dependent = belief.shared(tied)
@@ -52,6 +51,7 @@ class Preferences(DictionaryPreferences):
     """What frames want, and which heads and dependents went together in a labelled corpus."""
 
     name = "preferences"
+    learns = ("pylex.training.collocations:learn_preferences",)
 
     def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
         yield from super().late_findings(passage, belief)

@@ -17,7 +17,7 @@ from pylex.features.findings import Finding, Points
 from pylex.features.passage import VERB, Passage
 from pylex.features.syntax import letters, spots
 from pylex.lexicons import Lexicon, Sense
-from pylex.sources import Source
+from pylex.sources import TrainedSource
 
 if TYPE_CHECKING:
     from pylex.features.arrays import Ints
@@ -43,15 +43,14 @@ _PASSIVE = re.compile(r"(?:(?<=B)|(?<=BR))V")
 _OBJECT = list(_COMPLEMENTS).index("object")
 
 
-class DictionaryCollocates(Source):
+class DictionaryCollocates(TrainedSource):
     """Neighbours seen in the dictionary's examples, and complements that its frames allow."""
 
     name = "dictionary-collocates"
-    batches = True
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         words = hashes(token.text.lower() for token in passage.tokens)
-        rare = np.array([token.content for token in passage.tokens])
+        rare = passage.content
         for side, offset in _SIDES.items():
             neighbours = shifted(passage, words, offset, 1)[passage.span]
             matches = np.flatnonzero(gather(passage, _usage, side) == neighbours[:, None]) // _WIDTH

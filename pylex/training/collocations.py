@@ -1,4 +1,4 @@
-"""What the collocates and preferences of a labelled corpus teach about each sense."""
+"""What the neighbours and arguments in labelled texts teach about each sense."""
 
 from __future__ import annotations
 
@@ -15,48 +15,45 @@ from pylex.features.derived import hashes
 from pylex.features.syntax import word_arcs
 from pylex.sources import collocates, preferences
 from pylex.training.examples import Example, each
-from pylex.training.expectations import learn_expectations
-from pylex.training.regression import regress
-from pylex.training.word_vectors import coarse
+from pylex.training.regression import Choices, regress
 
 _REACH = 25
 
-Choices = tuple[Ints, Ints, Bools, Floats]
+Options = tuple[Ints, Ints, Bools, Floats]
 """For each option: the slots of its weights, its group, whether it is right, its prior odds."""
 
 
-def learn_tables(examples: Sequence[Example]) -> Arrays:
-    """Return the arrays that the collocates and preferences sources read."""
-    neighbours = map(_collocates, each(examples, "Collocates"))
-    arguments = map(_preferences, each(examples, "Preferences"))
-    tables = {
-        "collocates.weights": _weights(neighbours, collocates.BITS, penalty=6),
-        "preferences.weights": _weights(arguments, preferences.BITS, penalty=4),
-    }
-    if not vectors.usable(examples[0]):
-        return tables
-    return {**tables, **_company(examples), **learn_expectations(examples)}
+def learn_collocates(examples: Sequence[Example]) -> Arrays:
+    """Return a weight for each sense, hypernym and supersense beside each word or word class."""
+
+    def options(example: Example) -> Options:
+        rows = example.competitors(tagged=True)
+        slots = np.hstack(list(collocates.slots(example)))
+        return slots[rows], example.span[rows], example.exact[rows], example.prior()[rows]
+
+    found = map(options, each(examples, "Collocates"))
+    return {"collocates.weights": _weights(found, collocates.BITS, penalty=6)}
 
 
-def _collocates(example: Example) -> Choices:
-    rivals = example.competitors(tagged=True)
-    slots = np.hstack(list(collocates.slots(example)))
-    return slots[rivals], example.span[rivals], example.right[rivals], example.prior()[rivals]
+def learn_preferences(examples: Sequence[Example]) -> Arrays:
+    """Return a weight for each pair of senses or classes in each grammatical relation."""
+
+    def options(example: Example) -> Options:
+        kinds, heads, dependents = word_arcs(example)
+        among = example.competitors(tagged=True)
+        link, head, dependent = cross(example.first, heads, dependents, among)
+        slots = preferences.slots(example, kinds[link], head, dependent)
+        prior, right = example.prior(), example.exact
+        return slots, link, right[head] & right[dependent], prior[head] + prior[dependent]
+
+    running = [example for example in examples if example.text.natural]
+    found = map(options, each(running, "Preferences"))
+    return {"preferences.weights": _weights(found, preferences.BITS, penalty=4)}
 
 
-def _preferences(example: Example) -> Choices:
-    kinds, heads, dependents = word_arcs(example)
-    link, head, dependent = cross(
-        example.first, heads, dependents, example.competitors(tagged=True)
-    )
-    slots = preferences.slots(example, kinds[link], head, dependent)
-    prior, right = example.prior(), example.right
-    return slots, link, right[head] & right[dependent], prior[head] + prior[dependent]
-
-
-def _weights(choices: Iterable[Choices], bits: int, *, penalty: float) -> vectors.Bytes:
+def _weights(options: Iterable[Options], bits: int, *, penalty: float) -> vectors.Bytes:
     """Learn a weight for each slot that some right option uses."""
-    parts = [(slots, group + (n << 32), *rest) for n, (slots, group, *rest) in enumerate(choices)]
+    parts = [(slots, group + (n << 32), *rest) for n, (slots, group, *rest) in enumerate(options)]
     slots, groups, right, prior = map(np.concatenate, zip(*parts, strict=True))
     table = np.zeros(1 << bits, np.int8)
     if not right.any():
@@ -67,36 +64,36 @@ def _weights(choices: Iterable[Choices], bits: int, *, penalty: float) -> vector
     columns = columns[slots]
     known = columns >= 0
     starts = np.append(0, known.sum(1).cumsum())
-    features = csr_array(
-        (np.ones(starts[-1], np.float32), columns[known], starts), (len(slots), len(used))
-    )
+    columns = columns[known]
     # Scaling common features down is a diagonal preconditioner: the optimum stays where it is.
-    scale = (penalty + features.sum(0) / 20) ** -0.5
-    features = features.multiply(scale.astype(np.float32)).tocsr()
-    weights = scale * regress(
-        features, groups, right, offset=prior, penalty=penalty * scale**2, steps=20
-    )
+    scale = ((penalty + np.bincount(columns, minlength=len(used)) / 20) ** -0.5).astype(np.float32)
+    features = csr_array((scale[columns], columns, starts), (len(slots), len(used)))
+    choices = Choices(groups, right, prior, np.ones(len(right)))
+    weights = scale * regress(features, choices, penalty=penalty * scale**2, steps=20)
     table[used] = np.rint(weights * learned.STEPS).clip(-127, 127)
     return table
 
 
-def _company(examples: Sequence[Example]) -> Arrays:
+def learn_company(examples: Sequence[Example]) -> Arrays:
     """Return the mean vector of the words around each concept, the nearest counting most."""
+    if not vectors.usable(examples[0]):
+        return {}
     concepts, contexts = [], []
     for example in each(examples, "Contexts"):
-        context, right = example.shared(Context), np.flatnonzero(example.right)
+        context, right = example.shared(Context), np.flatnonzero(example.exact)
         at = context.at[right, None]
         distance = np.abs(np.arange(len(context.places)) - at).clip(1)
-        weights = (distance <= _REACH) * (context.lemmas != context.lemmas[at]) / np.sqrt(distance)
-        contexts.append(
-            vectors.unit(csr_array(weights, dtype=np.float32) @ vectors.context_vectors(example))
-        )
-        concepts.append(hashes(example.senses[c].concept for c in right))
+        near = (distance <= _REACH) & (context.document == context.document[at])
+        weights = near * (context.lemmas != context.lemmas[at]) / np.sqrt(distance)
+        summed = csr_array(weights, dtype=np.float32) @ vectors.context_vectors(example)
+        contexts.append(vectors.unit(summed))
+        senses = map(example.lexicon.sense, example.rows[right].tolist())
+        concepts.append(hashes(sense.concept for sense in senses))
     keys, rows, counts = np.unique(
         np.concatenate(concepts), return_inverse=True, return_counts=True
     )
     around = np.concatenate(contexts)
     around -= around.mean(0)
     members = csr_array((np.ones(len(rows), np.float32), (rows, np.arange(len(rows)))))
-    stored, scales = coarse(members @ around / (counts + 2)[:, None])
+    stored, scales = vectors.coarse(members @ around / (counts + 2)[:, None])
     return {"company.keys": keys, "company.vectors": stored, "company.weights": scales}

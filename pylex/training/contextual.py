@@ -1,112 +1,135 @@
-"""Trains method `contextual`. Every stage is kept in the cache, so a second run resumes."""
+"""Trains method `contextual`. Encodings are kept in the cache, so a second run resumes."""
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Sequence
-from itertools import chain, filterfalse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pylex._support import cache
-from pylex._support.files import LEXICON
-from pylex._support.model import Model, load_model
-from pylex.corpora import Document, semcor
-from pylex.errors import PylexError
+from pylex._support.cache import Arrays
+from pylex._support.model import Model, Weights
 from pylex.features.encoder.head import PREFIX, Head
-from pylex.features.encoder.transformer import open_encoder
-from pylex.methods import METHODS, Method
+from pylex.features.encoder.transformer import Transformer, open_encoder
+from pylex.methods import METHODS, shipped_model
 from pylex.sources.encoder import encoder_names
-from pylex.training import as_if_unknown
-from pylex.training.examples import Example, examples, from_semcor, warn_of_unused_labels
+from pylex.training.combined import COMBINED, as_if_unknown, learn_profile, word_vectors
+from pylex.training.curriculum import Curriculum
+from pylex.training.examples import Labelled, each, examples
+from pylex.training.glossaries import glossary_examples, learn_glossary_weights
 from pylex.training.head import learn_head
-from pylex.training.head_examples import joined, lessons, quotations
+from pylex.training.head_examples import head_examples, joined
 from pylex.training.weights import learn_weights
 
 if TYPE_CHECKING:
     from pylex._support.files import StrPath
-    from pylex._support.model import Weights
     from pylex.lexicons import Lexicon
 
 ENCODERS = ("FacebookAI/roberta-base", "sentence-transformers/all-MiniLM-L6-v2")
 """The encoders that read text and definitions, unless others are chosen."""
 
-_METHOD, _COMBINED = METHODS["contextual"], METHODS["combined"]
+CONTEXTUAL = METHODS["contextual"]
 
 
-def train(
-    documents: Sequence[Document], lexicon: Lexicon, *, encoder: StrPath | None = None
+class Encoders:
+    """The encoders for text and for definitions. Raises PylexError if one is unusable."""
+
+    def __init__(self, chosen: StrPath | None = None) -> None:
+        self.names = encoder_names(chosen, ENCODERS)
+        self.reader: Transformer
+        self.reader, self.definer = map(open_encoder, self.names)
+
+    def notes(self, lexicon: Lexicon) -> dict[str, Any]:
+        """Return what weights must record of them."""
+        fingerprints = [self.reader.fingerprint, self.definer.fingerprint]
+        about = {"names": self.names, "fingerprints": fingerprints, "language": lexicon.language}
+        return {"encoder": about}
+
+    def are_shipped(self, lexicon: Lexicon) -> bool:
+        """Say whether the shipped head is for these encoders and the lexicon's language."""
+        ours, theirs = self.notes(lexicon)["encoder"], shipped_model(CONTEXTUAL).notes["encoder"]
+        return all(ours[key] == theirs[key] for key in ("fingerprints", "language"))
+
+    def fit_head(
+        self,
+        texts: Sequence[Labelled],
+        lexicon: Lexicon,
+        start: Model | None = None,
+        epochs: int = 8,
+    ) -> Arrays:
+        """Return a head that is learned from the texts, going on from that of `start` if given."""
+        found = each(examples(texts, lexicon, Model(fingerprint="")), "Encoding")
+        data = joined([head_examples(self.reader, example) for example in found])
+        arrays = Head(start.arrays, self.reader, self.definer).arrays if start else {}
+        return learn_head(data, lexicon, self.definer, arrays, epochs)
+
+
+def partial_head(curriculum: Curriculum, encoders: Encoders) -> Arrays:
+    """Return a head that has not seen the development documents, or the held-out sentences."""
+    texts = [*curriculum.running, *curriculum.quoted, *curriculum.taught]
+    return encoders.fit_head(texts, curriculum.partial_lexicon)
+
+
+def learn_profiles(
+    curriculum: Curriculum, encoders: Encoders, tables: Model, head: Arrays, combined: Model
+) -> dict[str, Weights]:
+    """Return the weights that mix a partial head with partial tables, drawn to `combined`'s."""
+    notes = encoders.notes(curriculum.general)
+    model = Model(arrays={**tables.arrays, **head}, notes={**tables.notes, **notes})
+    held_out = [*curriculum.development, *curriculum.held_out]
+    found = examples(held_out, curriculum.partial_lexicon, model)
+    general = learn_profile(CONTEXTUAL, found, combined.profiles[COMBINED.name])
+    layered = glossary_examples(held_out, curriculum.modern, model)
+    glossary = learn_glossary_weights(CONTEXTUAL.sources, layered, general)
+
+    # Another dictionary has no learned tables, and no traits in the head.
+    arrays = {**word_vectors(), **head, f"{PREFIX}traits": np.zeros_like(head[f"{PREFIX}traits"])}
+    stranger = Model(arrays=arrays, notes=notes)
+    some = [*curriculum.development, *curriculum.held_out[::3]]
+    found = as_if_unknown(some, curriculum.general, stranger)
+    untrained = learn_profile(CONTEXTUAL, found, combined.profiles[f"{COMBINED.name}/untrained"])
+    name = CONTEXTUAL.name
+    return {name: general, f"{name}/glossary": glossary, f"{name}/untrained": untrained}
+
+
+def final_model(
+    curriculum: Curriculum, encoders: Encoders, partial: Arrays, profiles: dict[str, Weights]
 ) -> Model:
-    """Return a head learned from the documents, and weights that mix it with `combined`.
+    """Return the weights, with a head that has gone on to learn from the held-out texts too."""
+    texts = [*curriculum.running, *curriculum.development, *curriculum.quoted]
+    texts += [*curriculum.written(), *curriculum.held_out]
+    head = encoders.fit_head(texts, curriculum.lexicon, Model(arrays=partial), epochs=2)
+    ready = Head(head, encoders.reader, encoders.definer).ready(curriculum.lexicon)
+    return Model(profiles, {**head, **ready}, encoders.notes(curriculum.general))
 
-    Unless given SemCor, another encoder or another language, this adapts the shipped head.
-    Raises PylexError if too few labels are senses of the lexicon, or an encoder is unusable.
-    """
-    combined = _shipped(_COMBINED)
-    standard = list(filter(from_semcor, documents))
-    own = list(examples(list(filterfalse(from_semcor, documents)), lexicon, combined))
-    # The head fits its own lessons too well, so the weights are learned on passages kept from it.
-    kept, taught = own[::4], [example for number, example in enumerate(own) if number % 4]
-    if standard:
-        kept += examples(semcor("development"), lexicon, combined)
-    if not (kept and (standard or taught)):
-        raise PylexError(
-            f"Too few of the corpus's labels are senses of their words in {lexicon.name}. "
-            "Check the lexicon, and the ids with `pylex senses`."
-        )
-    warn_of_unused_labels(documents, own)
 
-    names = encoder_names(encoder, ENCODERS)
-    reader, definer = map(open_encoder, names)
-    fingerprints = [reader.fingerprint, definer.fingerprint]
-    start = None if standard else _adaptable(fingerprints, lexicon)
+def refit(
+    encoders: Encoders, standard: Sequence[Labelled], own: Sequence[Labelled], lexicon: Lexicon
+) -> Model:
+    """Return the shipped head adapted to a user's texts or, where it cannot be, a new one."""
+    shipped, notes = shipped_model(CONTEXTUAL), encoders.notes(lexicon)
+    if encoders.are_shipped(lexicon) and not standard:
+        # Weights learned on a user's corpus alone would be worse than the shipped ones.
+        profiles = {n: own for n, own in shipped.profiles.items() if n.startswith(CONTEXTUAL.name)}
+        return Model(profiles, encoders.fit_head(own, lexicon, shipped), notes)
 
-    def learn() -> cache.Arrays:
-        passages = chain(examples(standard, lexicon, combined), own if start else taught)
-        parts = [lessons(reader, example) for example in passages]
-        quoted = examples([] if start else list(quotations(lexicon)), lexicon, combined)
-        parts += [lessons(reader, example, quoted=True) for example in quoted]
-        arrays = Head(start.arrays, reader, definer).arrays if start else {}
-        return learn_head(joined(parts), lexicon, definer, arrays)
-
-    inputs = [documents, lexicon.fingerprint, fingerprints, start and start.fingerprint]
-    key = hashlib.sha256(json.dumps(inputs, default=sorted).encode()).hexdigest()[:16]
-    head = dict(sorted(cache.arrays(f"head-3-{key}", learn).items()))
-    notes = {
-        "encoder": {"names": names, "fingerprints": fingerprints, "language": lexicon.language}
+    combined, curriculum = shipped_model(COMBINED), Curriculum([])
+    texts = [*standard, *(text for number, text in enumerate(own) if number % 4)]
+    held_out = [*own[::4], *(curriculum.development if standard else ())]
+    if standard and combined.knows(lexicon):
+        texts += [*curriculum.quoted, *curriculum.written()]
+    head = encoders.fit_head(texts, lexicon)
+    found = examples(held_out, lexicon, combined.overlaid(Model(arrays=head, notes=notes)))
+    weights, _ = learn_weights(CONTEXTUAL.sources, found, combined.profile(COMBINED.name, lexicon))
+    profiles = {
+        CONTEXTUAL.name + kind: weights for kind in ("", "/untrained", "/untrained/foreign")
     }
-
-    if start:
-        # Weights from a small corpus would be far worse than the shipped ones.
-        return Model(start.profiles, head, notes)
-    if standard and lexicon.name == "wordnet":
-        head |= Head(head, reader, definer).ready(lexicon)
-    both = Model(arrays={**combined.arrays, **head}, notes={**combined.notes, **notes})
-    kept = [example.under(both) for example in kept]
-    weights = learn_weights(_METHOD.sources, kept, combined.weights(_COMBINED.name, lexicon))
-    untrained = _untrained(kept, combined) if standard and combined.knows(lexicon) else weights
-    return Model({_METHOD.name: weights, f"{_METHOD.name}/untrained": untrained}, head, notes)
-
-
-def _adaptable(fingerprints: list[str], lexicon: Lexicon) -> Model | None:
-    """Return the shipped model, if it has these encoders and the lexicon's language."""
-    shipped = _shipped(_METHOD)
-    about = shipped.notes["encoder"]
-    suits = about["fingerprints"] == fingerprints and about["language"] == lexicon.language
-    return shipped if suits else None
-
-
-def _untrained(kept: Sequence[Example], combined: Model) -> Weights:
-    """Return weights for a dictionary that has no learned tables, and no traits in the head."""
-    model, lexicon = kept[0].model, kept[0].lexicon
-    arrays = {n: array for n, array in model.arrays.items() if n.startswith(("words.", PREFIX))}
-    arrays[f"{PREFIX}traits"] = np.zeros_like(arrays[f"{PREFIX}traits"])
-    stranger = Model(arrays=arrays, notes={"encoder": model.notes["encoder"]})
-    unknown = as_if_unknown([example.under(stranger) for example in kept], lexicon)
-    return learn_weights(_METHOD.sources, unknown, combined.profiles[f"{_COMBINED.name}/untrained"])
-
-
-def _shipped(method: Method) -> Model:
-    return load_model([LEXICON / name for name in method.trained])
+    for kind in ("/glossary", "/glossary/foreign"):
+        # A glossary's senses take the new head's weights beside those that they have without it.
+        more = {
+            source: weights[source]
+            for source in weights.keys() - set(COMBINED.sources)
+            if source in CONTEXTUAL.sources
+        }
+        profiles[CONTEXTUAL.name + kind] = {**combined.profiles[COMBINED.name + kind], **more}
+    return Model(profiles, head, notes)

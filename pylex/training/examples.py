@@ -1,139 +1,197 @@
-"""Labelled documents as passages, each knowing which of its candidates are right."""
+"""Labelled passages, each knowing which of its candidates are right."""
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import cycle
-from typing import TYPE_CHECKING
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 from zlib import crc32
 
 import numpy as np
 
 from pylex._support.model import Model
 from pylex._support.progress import progress
-from pylex.corpora import Document, untagged
 from pylex.features.arrays import Bools, Floats, Ints
-from pylex.features.passage import Passage
-from pylex.lexicons import Lexicon, open_lexicon
-from pylex.sources.frequency import Frequency, log_share
-from pylex.text import Reader
+from pylex.features.counts import Counts, counts, log_share
+from pylex.features.derived import gather
+from pylex.features.names import OTHER, PERSON, PLACE, name_kinds
+from pylex.features.passage import MODERN, NOUN, Passage
+from pylex.lexicons import PARTS_OF_SPEECH, Lexicon, Sense, open_lexicon
+from pylex.text.tokens import Reading, Segment, Token
 
-if TYPE_CHECKING:
-    from pylex.text.tokens import Segment
+T = TypeVar("T")
 
-_SENTENCES = 250
+NAME_KINDS = {"person": PERSON, "place": PLACE, "other": OTHER}
+UNLINKED = "¦"
+"""Stands for the `%` of a sense key in a copy of the sense that must not link to WordNet."""
+
 _FRAGMENTS = (1, 100, 3, 100, 8)
 
 
-class Example(Passage):
-    """A passage of a labelled document. Its tags are the tagger's, as they are on raw text."""
+class Label(NamedTuple):
+    """What is known of a word: its senses, or only its part of speech or its kind of name."""
 
-    def __init__(
-        self,
-        segments: Sequence[Segment],
-        document: Document,
-        lexicon: Lexicon,
-        model: Model,
-        *,
-        apart: bool = False,
-    ) -> None:
-        """Find the candidates and their labels; if `apart`, each sentence is a text by itself."""
-        texts = range(len(segments)) if apart else None
-        super().__init__(
-            segments, lexicon, model, lambda t: t.readings if t.content or t.id else (), texts
-        )
-        self.apart = apart
-        self.origin = document
-        labels = [document.gold.get(token.id or "", ()) for token in self.tokens]
-        pairs = zip(self.senses, self.token.tolist(), strict=True)
-        self.right: Bools = np.array([sense.id in labels[place] for sense, place in pairs], bool)
-        """Whether each candidate is labelled as right."""
+    senses: frozenset[str] = frozenset()
+    word_class: str | None = None
+    has_gap: bool = False
 
-    def under(self, model: Model, lexicon: Lexicon | None = None) -> Example:
-        """Return the same passage with another model, and perhaps another lexicon."""
-        return Example(self.segments, self.origin, lexicon or self.lexicon, model, apart=self.apart)
 
-    def fragmented(self) -> Example:
+@dataclass(frozen=True)
+class Labelled:
+    """Sentences, and labels by their words' offsets."""
+
+    segments: Sequence[Segment]
+    labels: Mapping[tuple[int, int], Label]
+    origin: Literal["semcor", "user", "wordnet", "written", "modern", "typed"]
+    apart: bool = False
+    """Whether each sentence is a text by itself."""
+    importance: float = 1.0
+    hidden: frozenset[int] = field(default=frozenset(), repr=False)
+    """The rows of the lexicon to go without."""
+
+    @property
+    def natural(self) -> bool:
+        """Whether senses occur as often as in running text, rather than to illustrate each."""
+        return self.origin in ("semcor", "user")
+
+    def fragmented(self) -> Labelled:
         """Return the same words as many short texts, from single words to whole sentences."""
         fragments = [
-            segment._replace(tokens=segment.tokens[start : start + length])
+            Segment(segment.text, segment.start, segment.tokens[start : start + length])
             for segment, length in zip(self.segments, cycle(_FRAGMENTS))
             for start in range(0, len(segment.tokens), length)
         ]
-        return Example(fragments, self.origin, self.lexicon, self.model, apart=True)
+        return replace(self, segments=fragments, apart=True)
+
+
+class Example(Passage):
+    """A labelled passage. Its tags are the tagger's, as they are on raw text."""
+
+    def __init__(self, text: Labelled, lexicon: Lexicon, model: Model) -> None:
+        self.text, self.for_training = text, text.origin != "user"
+        documents = range(len(text.segments)) if text.apart else None
+        super().__init__(text.segments, lexicon, model, _readings, documents)
+        self.labels = [text.labels.get((span.start, span.end)) for span in self.spans]
+        """Each span's label, if it has one."""
+        self.right: Bools = np.zeros(len(self), bool)
+        """(candidates,) Whether each candidate agrees with its label."""
+        self.exact: Bools = np.zeros(len(self), bool)
+        """(candidates,) Whether it is labelled with its very sense."""
+        kinds = gather(self, name_kinds, "kind")
+        for span, label in enumerate(self.labels):
+            own = slice(*self.first[span : span + 2])
+            if label and label.senses:
+                ids = (sense_key(lexicon.sense(row)) for row in self.rows[own].tolist())
+                self.right[own] = self.exact[own] = [id in label.senses for id in ids]
+            elif label and label.has_gap == bool(self.spans[span].parts):
+                if label.word_class in PARTS_OF_SPEECH:
+                    self.right[own] = self.pos[own] == PARTS_OF_SPEECH.index(label.word_class)
+                elif label.word_class in ("place", "other"):
+                    self.right[own] = kinds[own] == NAME_KINDS[label.word_class]
+
+    @property
+    def run(self) -> Ints:
+        """Illustrative sentences never read on, even where they stand in for a document."""
+        return self.document if self.text.natural else self.sentence
+
+    def _offered(self, rows: Ints) -> Bools | slice:
+        return ~np.isin(rows, list(self.text.hidden)) if self.text.hidden else slice(None)
+
+    def shared(self, compute: Callable[[Any], T]) -> T:
+        """Return what sources share. WordNet's counts come from SemCor, so they must forget it."""
+        forgets = cast(object, compute) is counts and self.text.origin == "semcor"
+        return cast(T, self._unseen_counts) if forgets else super().shared(compute)
 
     def prior(self) -> Floats:
         """Return each candidate's log-probability within its reading, by frequency alone."""
-        return log_share(self, Frequency().counts(self)[0], self.rank)
+        if not self.text.natural:
+            return np.zeros(len(self))
+        return log_share(self, counts(self).own, self.rank)
 
-    def competitors(self, *, tagged: bool) -> Bools:
-        """Return the candidates of labelled words; if `tagged`, in the right reading only."""
-        # Where only verbs are labelled, being labelled would give the part of speech away.
-        _, counts = np.unique(self.pos[self.right], return_counts=True)
-        group = self.reading if tagged or counts.max() > 0.9 * counts.sum() else self.span
-        return np.asarray(np.bincount(group, self.right)[group] > 0)
+    def competitors(self, *, tagged: bool, exact: bool = False) -> Bools:
+        """Return the candidates of labelled spans; if `tagged`, in the right reading only."""
+        right = self.exact if exact or tagged else self.right
+        group = self.reading if tagged or self._verbs_only else self.span
+        return np.asarray(np.bincount(group, right)[group] > 0)
 
+    def names(self) -> dict[int, str | None]:
+        """Return each labelled span's kind of name, or None for an ordinary word."""
+        return {
+            span: label.word_class if label.word_class in NAME_KINDS else None
+            for span, label in enumerate(self.labels)
+            if label and self.spans[span].name and not self._verbs_only
+        }
 
-class UnseenFrequency(Frequency):
-    """The dictionary's counts and order as they would be without the document at hand.
+    def together(self) -> dict[int, bool]:
+        """Return whether each doubtful multiword is meant, where the labels tell."""
+        meant = np.bincount(self.span, self.right, len(self.spans)) > 0
+        words = {self.places.item(span) for span in self.own[meant[self.own]]}
+        words |= {self.places.item(s) for s in self.rivals if meant[s]}
+        found = {}
+        for span, rival in self.rivals.items():
+            own = slice(*self.first[span : span + 2])
+            # SemCor leaves apart the compounds that WordNet gained after it was tagged.
+            later = (self.pos[own] == NOUN).all() or (self.standing[own] == MODERN).all()
+            if meant[span] or (words & set(rival.places) and not (later and self.text.natural)):
+                found[span] = bool(meant[span])
+        return {span: found[span] for span in found if self.first[span] < self.first[span + 1]}
 
-    WordNet's were taken from SemCor, and would otherwise give its labels away.
-    """
+    @cached_property
+    def _verbs_only(self) -> bool:
+        """Where only verbs are labelled, being labelled would give the part of speech away."""
+        sizes = np.bincount(self.pos[self.exact], minlength=1)
+        return bool(self.text.natural and sizes.max() > 0.9 * sizes.sum())
 
-    def counts(self, passage: Passage) -> tuple[Floats, Floats, Ints]:
-        """Return the counts less the document's own, and the order that they would give."""
-        own, synonyms, rank = super().counts(passage)
-        if not isinstance(passage, Example) or not from_semcor(passage.origin):
-            return own, synonyms, rank
+    @cached_property
+    def _unseen_counts(self) -> Counts:
+        """The counts less the passage's own, and the order that they would give."""
+        own, synonyms, rank = counts(self)
         # A dictionary without counts may still have WordNet's order, so WordNet's counts decide.
-        counted, withheld, shared = _withheld(passage)
+        senses = list(map(self.lexicon.sense, self.rows.tolist()))
+        right = [senses[c] for c in np.flatnonzero(self.exact)]
+        uses, concepts = Counter(s.id for s in right), Counter(s.concept for s in right)
+        wordnet = open_lexicon()
+        rows = [(_count(s, wordnet), uses[s.id], concepts[s.concept]) for s in senses]
+        counted, withheld, together = np.array(rows, float).reshape(-1, 3).T
         left = np.maximum(counted - withheld, 0)
         # A sense that drops takes a random place among those that have as many counts.
-        chance = np.array([crc32(sense.id.encode()) / 2**32 for sense in passage.senses])
-        equals = np.unique(passage.reading << 20 | left.astype(int), return_inverse=True)[1]
-        first = np.full(equals.max() + 1, np.inf)
+        chance = np.array([crc32(sense.id.encode()) / 2**32 for sense in senses])
+        equals = np.unique(self.reading << 20 | left.astype(int), return_inverse=True)[1]
+        first = np.full(len(self), np.inf)
         np.minimum.at(first, equals, np.where(withheld > 0, np.inf, rank))
-        place = np.where(
-            withheld > 0, first[equals] - 0.5 + chance * np.bincount(equals)[equals], rank
+        dropped = first[equals] - 0.5 + chance * np.bincount(equals)[equals]
+        order = np.lexsort(
+            (np.where(withheld > 0, dropped, rank), -left, self.standing, self.reading)
         )
-        order = np.lexsort((place, -left, passage.reading))
         reordered = np.empty_like(rank)
         reordered[order] = rank
-        return np.minimum(own, left), np.maximum(synonyms - shared, 0), reordered
+        synonyms = np.maximum(synonyms - (together - withheld), 0)
+        return Counts(np.maximum(own - withheld, 0), synonyms, reordered)
 
 
-def _withheld(passage: Example) -> tuple[Floats, Floats, Floats]:
-    """Return each candidate's count in WordNet, and its and its synonyms' in the document."""
-    wordnet = open_lexicon()
-    counted = {
-        sense.id: sense.frequency
-        for lemma in {sense.lemma for sense in passage.senses}
-        for _, sense in wordnet.entry(lemma)
-    }
-    right = [passage.senses[c] for c in np.flatnonzero(passage.right)]
-    senses, concepts = Counter(s.id for s in right), Counter(s.concept for s in right)
-    rows = [(counted.get(s.id, 0), senses[s.id], concepts[s.concept]) for s in passage.senses]
-    count, own, together = np.array(rows, float).T
-    return count, own, together - own
+def sense_key(sense: Sense) -> str:
+    """Return the id by which labels know a sense, even in an unlinked copy."""
+    return sense.id.replace(UNLINKED, "%")
 
 
-def from_semcor(document: Document) -> bool:
-    """Say whether a document is one of SemCor's."""
-    return document.id.startswith("semcor.")
+def _count(sense: Sense, wordnet: Lexicon) -> float:
+    if sense.frequency is not None:
+        return sense.frequency
+    same = (s for _, s in wordnet.entry(sense.lemma) if s.id == sense_key(sense))
+    return next((s.frequency or 0 for s in same), 0)
 
 
-def warn_of_unused_labels(documents: Sequence[Document], lessons: Sequence[Example]) -> None:
-    """Warn if some of a user's labels are not among their words' candidates."""
-    used = {lesson.tokens[place].id for lesson in lessons for place in lesson.token[lesson.right]}
-    labelled = (id for document in documents if not from_semcor(document) for id in document.gold)
-    if unused := [id for id in labelled if id not in used]:
-        warnings.warn(
-            f"Training leaves out the labels that are not senses of their words: "
-            f"{len(unused):,} in all, the first on {unused[0]}.",
-            stacklevel=2,
-        )
+def _readings(token: Token) -> Sequence[Reading]:
+    return token.readings if token.content or token.id else ()
+
+
+def examples(texts: Sequence[Labelled], lexicon: Lexicon, model: Model) -> list[Example]:
+    """Return the texts as examples, without those that have no candidate that is right."""
+    found = (Example(text, lexicon, model) for text in progress(texts, "Finding candidates"))
+    return [example for example in found if example.right.any()]
 
 
 def each(examples: Sequence[Example], label: str) -> Iterator[Example]:
@@ -141,17 +199,3 @@ def each(examples: Sequence[Example], label: str) -> Iterator[Example]:
     for example in progress(examples, label):
         yield example
         example.forget()
-
-
-def examples(documents: Sequence[Document], lexicon: Lexicon, model: Model) -> Iterator[Example]:
-    """Yield the documents' passages that have a label; a small corpus is cut finer."""
-    reader = Reader(lexicon)
-    size = min(_SENTENCES, max(sum(len(document.sentences) for document in documents) // 8, 1))
-    for document in progress(documents, "Reading the corpus"):
-        sentences = untagged(document.sentences)
-        for start in range(0, len(sentences), size):
-            example = Example(
-                reader.given(sentences[start : start + size]), document, lexicon, model
-            )
-            if example.right.any():
-                yield example

@@ -1,167 +1,198 @@
-"""Fits the head by gradient descent, so that each word's vector picks out its right concept."""
+"""Fits the head, so that each word's vector picks out its right concept."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import softmax
 
 from pylex._support.cache import Arrays
 from pylex._support.progress import progress
-from pylex.features.arrays import Ints
+from pylex.features.arrays import Bools, Floats, Ints, ranges
 from pylex.features.encoder.concepts import describe, embed, surroundings
-from pylex.features.encoder.head import PREFIX, STEP, project
+from pylex.features.encoder.head import DOUBTS, PREFIX, STEP, project
 from pylex.features.encoder.transformer import Transformer, Vectors
 from pylex.lexicons import Lexicon
-from pylex.training.head_examples import Lessons
+from pylex.training.head_examples import HeadExamples
+from pylex.training.optimiser import Gradients, Parameters, Rows, dropout, minimise, softmax_loss
 
 _WIDTH, _HIDDEN = 256, 768
-_EPOCHS, _BATCH = 8, 1024
+_BATCH = 1024
 _LEAST_BATCHES = 16  # A new head needs enough steps even from a small corpus.
-_RATES = {"direct": 5e-4, "hidden": 5e-4, "output": 5e-4, "texts": 2e-3}
-_TRAIT_RATE = 0.01
-_COMMON = 100  # A sense with more lessons than this is sampled, which favours the rare ones.
-_PRIOR = 0.3  # The frequency source supplies this much, so the head need not learn it.
-_OTHERS = 0.3  # The weight of also telling a word's concept from the rest of the batch's.
+_LEARNING_RATES = {"direct": 5e-4, "hidden": 5e-4, "output": 5e-4, "texts": 2e-3, "doubts": 2e-3}
+_TRAIT_LEARNING_RATE = 0.01
+_COMMON = 100  # A sense with more examples than this is sampled, which favours the rare ones.
+_IN_BATCH = 0.3  # The weight of also telling a word's concept from the rest of the batch's.
 # How often each input is hidden. A user's dictionary may have nothing but definitions.
 _NO_EXAMPLES, _NO_NEIGHBOURS, _NO_TRAITS = 0.2, 0.14, 0.2
 # Single values are dropped too, or the head would learn SemCor by heart.
 _STATE_DROPOUT, _TEXT_DROPOUT, _TRAIT_DROPOUT = 0.3, 0.2, 0.5
 
 
-def learn_head(lessons: Lessons, lexicon: Lexicon, definer: Transformer, start: Arrays) -> Arrays:
-    """Return a head's arrays, going on from `start` unless that is empty."""
-    learner = _Learner(lessons, lexicon, definer, start)
-    batches = list(learner.batches(least=1 if start else _LEAST_BATCHES))
-    for step, words in enumerate(progress(batches, "Fitting the head"), 1):
-        learner.learn(words, step, min(step / 30, 1) * (1 - step / (len(batches) + 1)))
-    arrays = {name: array.astype(np.float16) for name, array in learner.arrays.items()}
-    traits = np.rint(learner.traits / STEP).clip(-127, 127).astype(np.int8)
-    return {
-        PREFIX + name: a
-        for name, a in (arrays | {"names": learner.names, "traits": traits}).items()
+class Batch(NamedTuple):
+    """Some words, and their options among DOUBTS and then the batch's concepts."""
+
+    states: Floats
+    """(words, width of the encoder)"""
+    texts: Floats
+    """(concepts, 2 × width of the definitions' encoder)"""
+    traits: Any
+    """A sparse matrix (concepts, all traits)."""
+    sizes: Ints
+    """(words,) How many options each has."""
+    options: Ints
+    opens: Floats
+    right: Bools
+    prior: Floats
+    answers: Ints
+    """(words,) The right concept, numbered as an option, or -1."""
+
+
+def loss(head: Parameters, batch: Batch) -> tuple[float, Gradients]:
+    """Return the cross-entropy of the batch's choices, and its gradients."""
+    queries, hidden = project(head, batch.states)
+    keys = np.vstack((head["doubts"], batch.texts @ head["texts"] + batch.traits @ head["traits"]))
+    word = np.repeat(np.arange(len(queries)), batch.sizes)
+    logits = np.einsum("ij,ij->i", queries[word], keys[batch.options]) + batch.prior
+    starts = batch.opens.nonzero()[0]
+    value, gradient = softmax_loss(logits, starts, batch.right, batch.opens[starts])
+    ends = np.append(0, batch.sizes.cumsum())
+    by_logit = csr_array((gradient, batch.options, ends), (len(queries), len(keys)))
+    by_query, by_key = by_logit @ keys, by_logit.T @ queries
+
+    if (labelled := batch.answers >= 0).any():
+        answers, own = np.unique(batch.answers[labelled], return_inverse=True)
+        table = queries[labelled] @ keys[answers].T
+        right = own[:, None] == np.arange(len(answers))
+        more, flat = softmax_loss(table.ravel(), np.arange(len(own)) * len(answers), right.ravel())
+        by_cell = _IN_BATCH * flat.reshape(table.shape)
+        value += _IN_BATCH * more
+        by_query[labelled] += by_cell @ keys[answers]
+        by_key[answers] += by_cell.T @ queries[labelled]
+
+    by_doubt, by_concept = np.split(by_key, [len(DOUBTS)])
+    rows, columns = np.unique(batch.traits.indices, return_inverse=True)
+    shape = len(by_concept), len(rows)
+    used = csr_array((batch.traits.data, columns, batch.traits.indptr), shape)
+    return value, {
+        "direct": batch.states.T @ by_query,
+        "hidden": batch.states.T @ (by_query @ head["output"].T * (hidden > 0)),
+        "output": hidden.T @ by_query,
+        "texts": batch.texts.T @ by_concept,
+        "doubts": by_doubt,
+        "traits": Rows(rows, used.T @ by_concept),
     }
 
 
-class _Learner:
-    """Adam for the projections, and AdaGrad for the few traits that a batch touches."""
+def learn_head(
+    data: HeadExamples, lexicon: Lexicon, definer: Transformer, start: Arrays, epochs: int
+) -> Arrays:
+    """Return a head's arrays, going on from `start` unless that is empty."""
+    sampler = _Sampler(data, lexicon, definer, start)
+    head = sampler.initial(start, definer.width)
+    minimise(
+        lambda parameters, words: loss(parameters, sampler.batch(words)),
+        head,
+        list(sampler.batches(epochs, least=1 if start else _LEAST_BATCHES)),
+        {**_LEARNING_RATES, "traits": _TRAIT_LEARNING_RATE},
+        damping=1e-3,
+        label="Fitting the head",
+    )
+    traits = np.rint(head.pop("traits") / STEP).clip(-127, 127).astype(np.int8)
+    arrays = {n: array.astype(np.float16) for n, array in (head | sampler.standard).items()}
+    named = arrays | {"names": sampler.names, "traits": traits}
+    return {PREFIX + name: array for name, array in named.items()}
+
+
+class _Sampler:
+    """Makes batches, with parts of their input left out at random."""
 
     def __init__(
-        self, lessons: Lessons, lexicon: Lexicon, definer: Transformer, start: Arrays
+        self, data: HeadExamples, lexicon: Lexicon, definer: Transformer, start: Arrays
     ) -> None:
-        self.lessons, self.random = lessons, np.random.default_rng(0)
-        self.first = lessons.sizes.cumsum() - lessons.sizes
-        ids = {id: number for number, id in enumerate(dict.fromkeys(lessons.concepts))}
-        self.concept = np.array([ids[id] for id in lessons.concepts])
-        described = [describe(lexicon, id) for id in progress(ids, "Reading the dictionary")]
-        self.plain = embed(definer, [concept.text for concept in described])
-        self.illustrated = embed(definer, [concept.illustrated for concept in described])
-        self.neighbours = surroundings(definer, described)
+        self._data, self._random = data, np.random.default_rng(0)
+        self._first = data.sizes.cumsum() - data.sizes
+        rows = np.unique(data.options[data.options >= 0])
+        ids, numbers = np.unique(
+            [lexicon.sense(r).concept for r in rows.tolist()], return_inverse=True
+        )
+        # The doubts' numbers, which count back from -1, stay as they are.
+        self._concept = np.arange(-len(lexicon) - len(DOUBTS), 0)
+        self._concept[rows] = numbers
+        described = [
+            describe(lexicon, id) for id in progress(ids.tolist(), "Reading the dictionary")
+        ]
+        self._plain = embed(definer, [concept.text for concept in described])
+        self._illustrated = embed(definer, [concept.illustrated for concept in described])
+        self._neighbours = surroundings(definer, described)
 
         named = np.array([name for concept in described for name in concept.traits])
         self.names = np.union1d(named, start.get("names", named))
         strengths = np.array([s for c in described for s in c.traits.values()], np.float32)
         ends = np.cumsum([0, *(len(concept.traits) for concept in described)])
-        self.has = csr_array(
-            (strengths, self.names.searchsorted(named), ends), (len(ids), len(self.names))
-        )
-        self.traits = np.zeros((len(self.names), _WIDTH), np.float32)
-        if start:
-            self.traits[self.names.searchsorted(start["names"])] = STEP * start["traits"]
-            self.arrays = {name: np.array(start[name]) for name in ("mean", "spread", *_RATES)}
-        else:
-            self.arrays = self._initial(definer.width)
-        self.moments = {name: np.zeros((2, *self.arrays[name].shape), "f4") for name in _RATES}
-        self.squares = np.full(len(self.names), 1e-3, np.float32)
+        shape = len(ids), len(self.names)
+        self._traits = csr_array((strengths, self.names.searchsorted(named), ends), shape)
+        sample = data.states[:: len(data.states) // 10_000 + 1].astype(np.float32)
+        self.standard = {
+            "mean": start.get("mean", sample.mean(0)),
+            "spread": start.get("spread", sample.std(0) + 1e-3),
+        }
 
-    def _initial(self, text_width: int) -> dict[str, Vectors]:
+    def initial(self, start: Arrays, text_width: int) -> Parameters:
         def matrix(rows: int, columns: int, gain: float) -> Vectors:
-            return self.random.normal(0, gain / rows**0.5, (rows, columns)).astype(np.float32)
+            return self._random.normal(0, gain / rows**0.5, (rows, columns)).astype(np.float32)
 
-        states = self.lessons.states
-        sample = states[:: len(states) // 10_000 + 1].astype(np.float32)
+        traits, width = np.zeros((len(self.names), _WIDTH), np.float32), self._data.states.shape[1]
+        if start:
+            traits[self.names.searchsorted(start["names"])] = STEP * start["traits"]
+            return {"traits": traits, **{name: np.array(start[name]) for name in _LEARNING_RATES}}
         return {
-            "mean": sample.mean(0),
-            "spread": sample.std(0) + 1e-3,
-            "direct": matrix(states.shape[1], _WIDTH, 0.3),
-            "hidden": matrix(states.shape[1], _HIDDEN, 1),
+            "traits": traits,
+            "direct": matrix(width, _WIDTH, 0.3),
+            "hidden": matrix(width, _HIDDEN, 1),
             "output": matrix(_HIDDEN, _WIDTH, 0.1),
             "texts": matrix(2 * text_width, _WIDTH, 1.2),
+            "doubts": np.zeros((len(DOUBTS), _WIDTH), np.float32),
         }
 
-    def batches(self, least: int) -> Iterator[Ints]:
-        counts = Counter(self.lessons.labels)
-        chances = np.sqrt([_COMMON / counts[label] for label in self.lessons.labels])
-        for _ in range(_EPOCHS):
-            words = np.flatnonzero(self._chance(len(chances)) < chances + self.lessons.quoted)
+    def batches(self, epochs: int, least: int) -> Iterator[Ints]:
+        data = self._data
+        _, sense, counts = np.unique(data.answers, return_inverse=True, return_counts=True)
+        chances = np.sqrt(_COMMON / counts[sense]).clip(0.3 * (data.answers < 0)) + ~data.natural
+        for _ in range(epochs):
+            words = np.flatnonzero(self._random.random(len(chances)) < chances)
             parts = max(len(words) // _BATCH, min(len(words), least))
-            yield from np.array_split(self.random.permutation(words), parts)
+            yield from np.array_split(self._random.permutation(words), parts)
 
-    def learn(self, words: Ints, step: int, pace: float) -> None:
-        lessons, arrays = self.lessons, self.arrays
-        ends = np.cumsum([0, *lessons.sizes[words]])
-        word = np.repeat(np.arange(len(words)), lessons.sizes[words])
-        candidates = (self.first[words] - ends[:-1])[word] + np.arange(len(word))
-        concepts, concept = np.unique(self.concept[candidates], return_inverse=True)
-        right = lessons.right[candidates]
+    def batch(self, words: Ints) -> Batch:
+        data, random = self._data, self._random
+        word, options = ranges(self._first[words], data.sizes[words])
+        numbers = self._concept[data.options[options]]
+        concepts = np.unique(numbers[numbers >= 0])
 
-        states = (lessons.states[words] - arrays["mean"]) / arrays["spread"]
-        states = self._dropout(states, _STATE_DROPOUT)
-        queries, hidden = project(arrays, states)
-        texts, has = self._inputs(concepts, quoted=concept[lessons.quoted[words][word]])
-        keys = texts @ arrays["texts"] + has @ self.traits
+        def as_options(numbers: Ints) -> Ints:
+            return np.where(numbers < 0, -1 - numbers, len(DOUBTS) + concepts.searchsorted(numbers))
 
-        # The slope of the log loss: each candidate's chance, less its share of being right.
-        scores = np.einsum("ij,ij->i", queries[word], keys[concept])
-        scores = scores + _PRIOR * lessons.prior[candidates]
-        odds = np.exp(scores - np.maximum.reduceat(scores, ends[:-1])[word]) + 1e-30
-        chance, share = (o / np.bincount(word, o)[word] for o in (odds, odds * right))
-        errors = csr_array(((chance - share).astype(np.float32), concept, ends))
-        to_queries, to_keys = errors @ keys, errors.T @ queries
-
-        answers, own = np.unique(
-            np.maximum.reduceat(concept * right, ends[:-1]), return_inverse=True
+        shown, draw = random.random(len(concepts)) > _NO_EXAMPLES, random.random(len(concepts))
+        # An example must not be matched with itself.
+        shown[concepts.searchsorted(numbers[(numbers >= 0) & data.quoted[words][word]])] = False
+        own = np.where(shown[:, None], self._illustrated[concepts], self._plain[concepts])
+        near = self._neighbours[concepts] * (draw > _NO_NEIGHBOURS)[:, None]
+        traits = self._traits[concepts]
+        traits.data *= np.repeat(draw > _NO_TRAITS, np.diff(traits.indptr))
+        traits.data = dropout(traits.data, _TRAIT_DROPOUT, random)
+        states = (data.states[words] - self.standard["mean"]) / self.standard["spread"]
+        answers = data.answers[words]
+        return Batch(
+            dropout(states, _STATE_DROPOUT, random),
+            dropout(np.hstack((own, near)), _TEXT_DROPOUT, random),
+            traits,
+            data.sizes[words],
+            as_options(numbers),
+            data.opens[options],
+            data.right[options],
+            data.prior[options],
+            np.where(answers < 0, -1, as_options(self._concept[answers])),
         )
-        errors = softmax(queries @ keys[answers].T, axis=1)
-        errors[np.arange(len(words)), own] -= 1
-        to_queries += _OTHERS * errors @ keys[answers]
-        to_keys[answers] += _OTHERS * errors.T @ queries
-
-        slopes = {
-            "direct": states.T @ to_queries,
-            "hidden": states.T @ (to_queries @ arrays["output"].T * (hidden > 0)),
-            "output": hidden.T @ to_queries,
-            "texts": texts.T @ to_keys,
-        }
-        for name, slope in slopes.items():
-            mean, square = self.moments[name]
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope * slope - square)
-            rate = _RATES[name] * pace * (1 - 0.99**step) ** 0.5
-            arrays[name] -= rate * mean / (np.sqrt(square) + 1e-6)
-        rows, columns = np.unique(has.indices, return_inverse=True)
-        slope = csr_array((has.data, columns, has.indptr)).T @ to_keys
-        self.squares[rows] += np.einsum("ij,ij->i", slope, slope) / _WIDTH
-        self.traits[rows] -= slope * (_TRAIT_RATE / np.sqrt(self.squares[rows]))[:, None]
-
-    def _inputs(self, concepts: Ints, quoted: Ints) -> tuple[Vectors, Any]:
-        """Return the concepts' text vectors and traits, with parts left out at random."""
-        shown, luck = self._chance(len(concepts)) > _NO_EXAMPLES, self._chance(len(concepts))
-        shown[quoted] = False  # An example must not be matched with itself.
-        own = np.where(shown[:, None], self.illustrated[concepts], self.plain[concepts])
-        near = self.neighbours[concepts] * (luck > _NO_NEIGHBOURS)[:, None]
-        has = self.has[concepts]
-        has.data *= np.repeat(luck > _NO_TRAITS, np.diff(has.indptr))
-        has.data = self._dropout(has.data, _TRAIT_DROPOUT)
-        return self._dropout(np.hstack((own, near)), _TEXT_DROPOUT), has
-
-    def _dropout(self, values: Vectors, rate: float) -> Vectors:
-        kept = self.random.integers(256, size=values.shape, dtype=np.uint8) >= round(256 * rate)
-        return np.asarray(values * kept / np.float32(1 - rate))
-
-    def _chance(self, shape: int | tuple[int, ...]) -> Vectors:
-        return self.random.random(shape, np.float32)

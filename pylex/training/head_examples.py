@@ -1,112 +1,93 @@
-"""What the head learns from: labelled words' vectors, and the senses that they could take."""
+"""What the head learns from: words' vectors, and the choices that each word's vector must make."""
 
 from __future__ import annotations
 
-import hashlib
-import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from pylex._support import cache
-from pylex.corpora import Document
 from pylex.features.arrays import Bools, Floats, Ints
-from pylex.features.encoder import windows
-from pylex.features.encoder.transformer import Transformer, Vectors
-from pylex.lexicons import Lexicon, Sense
-from pylex.text import Given
-from pylex.training.examples import Example, UnseenFrequency
+from pylex.features.counts import counts
+from pylex.features.encoder.head import DOUBTS
+from pylex.features.encoder.transformer import Transformer
+from pylex.features.encoder.windows import span_vectors
+from pylex.features.learned import CLASS, levels
+from pylex.training.examples import Example
 
-_WORD = re.compile(r"n't|'\w+|\w+?(?=n't)|\w+(?:-\w+)*|\S")
-_EXAMPLES = 200
+_PRIOR = 0.3  # The frequency source supplies this much, so the head need not learn it.
+_NONE_IMPORTANCE = 0.3
+# An option is a row of the lexicon or, counting back from -1, one of DOUBTS.
+_DOUBT = {name: -1 - number for number, name in enumerate(DOUBTS)}
+_KINDS = ("ordinary", "person", "place", "other")
 
 
-class Lessons(NamedTuple):
-    """Labelled words, and their candidates in every part of speech, word after word."""
+class HeadExamples(NamedTuple):
+    """Labelled words, each with one or more groups of options, word after word."""
 
     states: Floats
-    labels: list[str]
-    """A right sense of each word."""
+    """(words, width) The encoder's vectors."""
+    answers: Ints
+    """(words,) The row of a right sense, or -1."""
+    natural: Bools
+    """(words,) Whether the word is from running text."""
     quoted: Bools
-    """Whether each word comes from one of the dictionary's own examples."""
+    """(words,) Whether it is from an example in its own sense's entry."""
     sizes: Ints
-    concepts: list[str]
+    """(words,) How many options it has in all."""
+    options: Ints
+    opens: Floats
+    """(options,) At the first option of a group, the group's importance; elsewhere zero."""
     right: Bools
     prior: Floats
-    """The log of each candidate's count."""
 
 
-def lessons(encoder: Transformer, example: Example, *, quoted: bool = False) -> Lessons:
-    """Return a passage's lessons. `quoted` sentences are unrelated, and are read one by one."""
-    sentences = [windows.spell(encoder, segment) for segment in example.segments]
-    places = np.flatnonzero([token.id is not None for token in example.tokens])
-    kept = np.flatnonzero(example.competitors(tagged=False))
-    tokens, sizes = np.unique(example.token[kept], return_counts=True)
-    labels = {example.token[c]: example.senses[c].id for c in np.flatnonzero(example.right)}
+def head_examples(encoder: Transformer, example: Example) -> HeadExamples:
+    """Return a passage's choices: among senses, against *none*, and on names and multiwords."""
+    groups: dict[int, list[tuple[list[int], list[bool], list[float], float]]] = {}
+    answers: dict[int, int] = {}
+    competitors, classes = example.competitors(tagged=False), example.shared(levels)[:, CLASS]
+    natural = example.text.natural
     # A dictionary illustrates rare senses as readily as common ones.
-    counts = np.ones(len(example)) if quoted else UnseenFrequency().counts(example)[0]
-    return Lessons(
-        _states(encoder, sentences, places, apart=quoted)[places.searchsorted(tokens)],
-        list(labels.values()),
-        np.full(len(tokens), quoted),
-        sizes,
-        [example.senses[candidate].concept for candidate in kept],
-        example.right[kept],
-        np.log(counts[kept] + 0.5),
+    prior = _PRIOR * np.log(example.shared(counts).own + 0.5) * natural
+    for span in np.unique(example.span[example.right]).tolist():
+        own = (
+            np.flatnonzero(competitors[slice(*example.first[span : span + 2])])
+            + example.first[span]
+        )
+        rows, right = example.rows[own], example.right[own]
+        found = groups[span] = [(rows.tolist(), right.tolist(), prior[own].tolist(), 1.0)]
+        if example.exact[own].any():
+            answers[span] = rows[right][0]
+            # *None* must lose to the right sense, and beat those of other supersenses.
+            unrelated = rows[classes[own] != classes[own][right][0]].tolist()
+            for options in ([answers[span], _DOUBT["none"]], [_DOUBT["none"], *unrelated]):
+                first = [True] + [False] * (len(options) - 1)
+                found.append((options, first, [0.0] * len(options), _NONE_IMPORTANCE))
+    for span, kind in example.names().items():
+        right_kinds = [name == (kind or "ordinary") for name in _KINDS]
+        options = [_DOUBT[name] for name in _KINDS]
+        groups.setdefault(span, []).append((options, right_kinds, [0.0] * len(options), 1.0))
+    for span, meant in example.together().items():
+        options = [_DOUBT["together"], _DOUBT["apart"]]
+        groups.setdefault(span, []).append((options, [meant, not meant], [0.0, 0.0], 1.0))
+
+    spans = sorted(groups)
+    flat = [group for span in spans for group in groups[span]]
+    return HeadExamples(
+        span_vectors(encoder, example)[spans].astype(np.float16),
+        np.array([answers.get(span, -1) for span in spans], int),
+        np.full(len(spans), natural),
+        np.full(len(spans), example.text.origin in ("wordnet", "modern")),
+        np.array([sum(len(group[0]) for group in groups[span]) for span in spans], int),
+        np.array([*chain(*(group[0] for group in flat))], int),
+        np.array([g[3] * (not n) for g in flat for n in range(len(g[0]))], np.float32),
+        np.array([*chain(*(group[1] for group in flat))], bool),
+        np.array([*chain(*(group[2] for group in flat))], np.float32),
     )
 
 
-def joined(parts: Sequence[Lessons]) -> Lessons:
-    """Return several passages' lessons as one."""
-    columns = zip(*parts, strict=True)
-    return Lessons._make(
-        list(chain(*c)) if isinstance(c[0], list) else np.concatenate(c) for c in columns
-    )
-
-
-def quotations(lexicon: Lexicon) -> Iterator[Document]:
-    """Yield the dictionary's examples of ambiguous words as labelled documents."""
-    found = [
-        (sense.id, tokens)
-        for sense in lexicon
-        if sense.examples and len(lexicon.entry(sense.lemma)) > 1
-        for example in sense.examples
-        if (tokens := _quotation(lexicon, sense, example))
-    ]
-    for start in range(0, len(found), _EXAMPLES):
-        document = Document(f"examples.{start}", [], {})
-        for number, (sense, tokens) in enumerate(found[start : start + _EXAMPLES]):
-            document.sentences.append(
-                [t._replace(id=str(number)) if t.lemma else t for t in tokens]
-            )
-            document.gold[str(number)] = frozenset([sense])
-        yield document
-
-
-def _quotation(lexicon: Lexicon, sense: Sense, example: str) -> list[Given]:
-    """Return an example's tokens with the headword's lemma given; none if it is not there."""
-    words = _WORD.findall(example)
-    for start in range(len(words)):
-        for stop in (start + 1, start + 1 + sense.lemma.count("_")):
-            form = " ".join(words[start:stop])
-            if any(lemma == sense.lemma for lemma, _ in lexicon.roots(lexicon.fold(form))):
-                before, after = map(Given, words[:start]), map(Given, words[stop:])
-                return [*before, Given(form, sense.lemma), *after]
-    return []
-
-
-def _states(
-    encoder: Transformer, sentences: Sequence[windows.Spelling], places: Ints, *, apart: bool
-) -> Floats:
-    """Return the encoder's vectors for some tokens, kept so that training can resume."""
-
-    def encode() -> dict[str, Vectors]:
-        documents = [[sentence] for sentence in sentences] if apart else [sentences]
-        return {"states": windows.vectors(encoder, documents, places).astype("f2")}
-
-    key = hashlib.sha256(json.dumps([sentences, places.tolist(), apart]).encode()).hexdigest()
-    # A copy, since every mapped array would hold a file open.
-    return np.array(cache.arrays(f"lessons-2-{encoder.fingerprint}/{key[:24]}", encode)["states"])
+def joined(parts: Sequence[HeadExamples]) -> HeadExamples:
+    """Return several passages' examples as one."""
+    return HeadExamples._make(map(np.concatenate, zip(*parts, strict=True)))

@@ -26,11 +26,14 @@ Parameters = dict[str, Array]
 Gradients = Mapping[str, Array | Rows]
 
 
-def softmax_loss(logits: Array, starts: Array, right: Array) -> tuple[float, Array]:
+def softmax_loss(
+    logits: Array, starts: Array, right: Array, importance: Array | None = None
+) -> tuple[float, Array]:
     """Return the cross-entropy of groups of options, and its gradient by the logits.
 
     `logits` and `right` are (options,). Each group begins at one of `starts` and has one or more
-    right options, whose probabilities add up. A logit of minus infinity is no option.
+    right options, whose probabilities add up. A logit of minus infinity is no option. A group's
+    loss is multiplied by its `importance`, which is (groups,).
 
     >>> softmax_loss(np.zeros(2), np.array([0]), np.array([True, False]))
     (0.69..., array([-0.5,  0.5]))
@@ -45,7 +48,10 @@ def softmax_loss(logits: Array, starts: Array, right: Array) -> tuple[float, Arr
 
     predicted, log_total = softmax(logits)
     target, log_right = softmax(np.where(right, logits, -np.inf))
-    return float((log_total - log_right).sum(dtype=float)), predicted - target
+    losses, gradient = log_total - log_right, predicted - target
+    if importance is not None:
+        losses, gradient = losses * importance, gradient * importance[group]
+    return float(losses.sum(dtype=float)), gradient
 
 
 def minimise(

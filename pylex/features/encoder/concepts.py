@@ -1,6 +1,7 @@
 """What a dictionary says about a concept: its text, its neighbours and its classes."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -44,21 +45,27 @@ def describe(lexicon: Lexicon, concept: str) -> Concept:
     traits[concept] = 1.0
     if sense.supersense:
         traits[sense.supersense] = 0.5
-    text = _text(synonyms)
-    return Concept(text, "; ".join([text, *sense.examples[:3]]), list(map(_text, near)), traits)
+    text = concept_text(synonyms)
+    return Concept(
+        text, "; ".join([text, *sense.examples[:3]]), list(map(concept_text, near)), traits
+    )
 
 
-def embed(encoder: Transformer, texts: Sequence[str]) -> Vectors:
+def encode(encoder: Transformer, texts: Sequence[str]) -> Vectors:
     """Return a unit vector for each text."""
 
     def vector(text: str) -> Vectors:
-        mean: Vectors = encoder.states(encoder.pieces(text)[:_PIECES], [encoder.depth]).mean(0)
+        pieces = encoder.pieces(text[: 10 * _PIECES])[:_PIECES] or encoder.pieces("?")
+        mean: Vectors = encoder.states(pieces, [encoder.depth]).mean(0)
         return mean / np.linalg.norm(mean)
 
-    def compute(missing: list[str]) -> Vectors:
-        return np.array(list(across_cores(vector, missing)))
+    return np.array(list(across_cores(vector, texts)))
 
-    return stored(f"texts-{encoder.fingerprint}", [text[: 10 * _PIECES] for text in texts], compute)
+
+def embed(encoder: Transformer, texts: Sequence[str]) -> Vectors:
+    """Return what `encode` does, and keep it in the cache: for a dictionary's texts, not users'."""
+    keys = [text[: 10 * _PIECES] for text in texts]
+    return stored(f"texts-{encoder.fingerprint}", keys, partial(encode, encoder))
 
 
 def surroundings(encoder: Transformer, concepts: Sequence[Concept]) -> Vectors:
@@ -71,6 +78,7 @@ def surroundings(encoder: Transformer, concepts: Sequence[Concept]) -> Vectors:
     return means
 
 
-def _text(synonyms: Sequence[Sense]) -> str:
+def concept_text(synonyms: Sequence[Sense]) -> str:
+    """Return a concept's words and its definition."""
     words = dict.fromkeys(sense.headword or sense.lemma for sense in synonyms[:6])
     return f"{', '.join(words)}: {synonyms[0].definition or ' '.join(synonyms[0].stems)}"

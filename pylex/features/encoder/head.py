@@ -2,14 +2,15 @@
 
 import hashlib
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 
 from pylex._support.cache import Arrays
+from pylex.features.arrays import Bools, Ints
 from pylex.features.encoder.concepts import describe, embed, surroundings
 from pylex.features.encoder.store import stored
 from pylex.features.encoder.transformer import Transformer, Vectors
+from pylex.features.vectors import coarse
 from pylex.lexicons import Lexicon
 
 PREFIX = "encoder."
@@ -18,8 +19,11 @@ PREFIX = "encoder."
 STEP = 0.01
 """The traits' vectors are stored as bytes that count steps of this size."""
 
-# Steps to a standard deviation in a ready vector, which then compresses to half a byte a number.
-_LEVELS = 4
+DOUBTS = ("none", "ordinary", "person", "place", "other", "together", "apart")
+"""What a word's vector is compared with besides concepts: the rows of the array `doubts`."""
+
+# Steps to a standard deviation in the ready vectors, which then compress to a few bits a number.
+_LEVELS = {"vectors": 3, "entries": 1}
 
 
 class Head:
@@ -37,52 +41,67 @@ class Head:
             digest.update(self.arrays[name].data)
         self._fingerprint = digest.hexdigest()
         # A later file of weights may have replaced the head, and left these behind.
-        own = "ready.head" in arrays and arrays["ready.head"].item() == self._fingerprint
-        self._ready = arrays if own else None
+        own = "ready.entries" in arrays and arrays["ready.head"].item() == self._fingerprint
+        own = own and arrays["ready.names"].dtype.kind == "S"
+        self._ready = arrays if own else {}
+
+    def standardised(self, states: Vectors) -> Vectors:
+        """Return the encoder's vectors with each dimension at mean zero and variance one."""
+        return np.asarray((states - self.arrays["mean"]) / self.arrays["spread"], np.float32)
 
     def words(self, states: Vectors) -> Vectors:
         """Return the vectors of words, given the encoder's."""
-        standard = (states - self.arrays["mean"]) / self.arrays["spread"]
-        return project(self.arrays, np.asarray(standard, np.float32))[0]
+        return project(self.arrays, self.standardised(states))[0]
 
-    def concepts(self, lexicon: Lexicon, ids: Sequence[str]) -> Vectors:
-        """Return the vectors of a lexicon's concepts."""
-        if self._ready is None or all(layer.name != "wordnet" for layer in lexicon.layers):
-            return self._computed(lexicon, ids)
-        names, wanted = self._ready["ready.names"], np.array(ids)
-        rows = names.searchsorted(wanted).clip(max=len(names) - 1)
-        vectors: Vectors = self._ready["ready.vectors"][rows] * self._ready["ready.steps"][rows]
-        if len(others := np.flatnonzero(names[rows] != wanted)):
-            vectors[others] = self._computed(lexicon, wanted[others].tolist())
-        return vectors
+    def has_ready(self, lexicon: Lexicon, ids: Sequence[str]) -> Bools:
+        """Say which concepts have vectors that came with the weights."""
+        return self._find(lexicon, ids)[1]
 
-    def ready(self, wordnet: Lexicon) -> Arrays:
+    def concepts(self, lexicon: Lexicon, ids: Sequence[str]) -> tuple[Vectors, Vectors]:
+        """Return the vectors of a lexicon's concepts, and the unit vectors of their entries."""
+        rows, ready = self._find(lexicon, ids)
+        vectors = np.empty((len(ids), self.arrays["direct"].shape[1]), np.float32)
+        entries = np.empty((len(ids), self.definer.width), np.float32)
+        for name, table in (("vectors", vectors), ("entries", entries)) if ready.any() else ():
+            rounded, steps = (
+                self._ready[f"ready.{name}{part}"][rows[ready]] for part in ("", ".steps")
+            )
+            table[ready] = rounded * steps[:, None]
+        if others := [ids[number] for number in np.flatnonzero(~ready).tolist()]:
+            vectors[~ready], entries[~ready] = self._computed(lexicon, others)
+        return vectors, entries
+
+    def ready(self, lexicon: Lexicon) -> Arrays:
         """Return the vectors that most texts need, rounded for shipping with the head.
 
         Encoding the definitions of a new text would otherwise take longer than the text itself.
         """
-        entries = (list(senses) for _, senses in groupby(wordnet, lambda sense: sense.lemma))
-        names = sorted({s.concept for entry in entries for s in entry if entry[1:] or s.frequency})
-        vectors = self._computed(wordnet, names)
-        steps = vectors.std(1, keepdims=True) / _LEVELS
-        return {
-            "ready.head": np.array(self._fingerprint),
-            "ready.names": np.array(names),
-            "ready.vectors": np.rint(vectors / steps).astype(np.int8),
-            "ready.steps": steps,
-        }
+        names = sorted({s.concept for s in lexicon if s.frequency or lexicon.entry(s.lemma)[1:]})
+        arrays = {"ready.head": np.array(self._fingerprint), "ready.names": np.array(names, "S")}
+        for name, table in zip(_LEVELS, self._computed(lexicon, names), strict=True):
+            arrays[f"ready.{name}"], arrays[f"ready.{name}.steps"] = coarse(table, _LEVELS[name])
+        return arrays
 
-    def _computed(self, lexicon: Lexicon, ids: Sequence[str]) -> Vectors:
+    def _find(self, lexicon: Lexicon, ids: Sequence[str]) -> tuple[Ints, Bools]:
+        if not (self._ready and lexicon.linked):
+            return np.zeros(len(ids), int), np.zeros(len(ids), bool)
+        names, wanted = self._ready["ready.names"], np.char.encode(np.array(ids, str), "utf-8")
+        rows = names.searchsorted(wanted).clip(max=len(names) - 1)
+        return rows, names[rows] == wanted
+
+    def _computed(self, lexicon: Lexicon, ids: Sequence[str]) -> tuple[Vectors, Vectors]:
         def compute(missing: list[str]) -> Vectors:
             described = [describe(lexicon, id) for id in missing]
             own = embed(self.definer, [concept.illustrated for concept in described])
             texts = np.hstack((own, surroundings(self.definer, described)))
             # One product for them all would round differently with their number.
             vectors = [text @ self.arrays["texts"] for text in texts]
-            return np.add(vectors, [self._learned(concept.traits) for concept in described])
+            learned = [self._learned(concept.traits) for concept in described]
+            return np.hstack((np.add(vectors, learned), own))
 
         key = hashlib.sha256(f"{self._fingerprint}{lexicon.fingerprint}".encode()).hexdigest()
-        return stored(f"concepts-{key[:16]}", ids, compute)
+        both = stored(f"concepts-2-{key[:16]}", ids, compute)
+        return both[:, : -self.definer.width], both[:, -self.definer.width :]
 
     def _learned(self, traits: dict[str, float]) -> Vectors:
         names, wanted = self.arrays["names"], np.array(list(traits))

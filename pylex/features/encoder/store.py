@@ -1,8 +1,9 @@
 """Vectors that are computed when first needed and then kept on disk."""
 
+import hashlib
 import json
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import numpy as np
 from pylex._support import cache
 from pylex._support.progress import progress
 from pylex.errors import PylexError
-from pylex.features.encoder.transformer import Vectors
+from pylex.features.encoder.transformer import Vectors, across_cores
 
 _BATCH = 256
 _WANTED = "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))"
@@ -23,17 +24,40 @@ def stored(name: str, keys: Sequence[str], compute: Callable[[list[str]], Vector
     Threads and processes can share a store. Its name must change whenever a vector would.
     Raises PylexError if the cache cannot be written.
     """
+    blobs = _blobs(name, keys, compute, "Reading definitions")
+    return np.frombuffer(b"".join(blobs), np.float16).reshape(len(keys), -1).astype(np.float32)
+
+
+def kept(
+    name: str, windows: Sequence[list[int]], read: Callable[[list[int]], Vectors]
+) -> list[Vectors]:
+    """Return a vector for each piece of each window, reading those that the store lacks."""
+    keys = [hashlib.sha256(json.dumps(window).encode()).hexdigest()[:24] for window in windows]
+    by_key = dict(zip(keys, windows, strict=True))
+    blobs = _blobs(name, keys, lambda missing: across_cores(read, map(by_key.__getitem__, missing)))
+    return [
+        np.frombuffer(blob, np.float16).reshape(len(window), -1).astype(np.float32)
+        for blob, window in zip(blobs, windows, strict=True)
+    ]
+
+
+def _blobs(
+    name: str,
+    keys: Sequence[str],
+    compute: Callable[[list[str]], Iterable[Vectors]],
+    label: str = "Encoding",
+) -> list[bytes]:
     path = cache.folder("vectors-2", lambda _: None) / f"{name}.sqlite"
     found = dict(_execute(path, _WANTED, [(json.dumps(keys),)]))
     missing = [key for key in dict.fromkeys(keys) if key not in found]
-    for start in progress(range(0, len(missing), _BATCH), "Reading definitions"):
+    for start in progress(range(0, len(missing), _BATCH), label):
         batch = missing[start : start + _BATCH]
         # Fresh vectors are rounded like stored ones, so the cache's state changes no result.
-        fresh = list(zip(batch, map(bytes, compute(batch).astype(np.float16)), strict=True))
+        rounded = (vectors.astype(np.float16).tobytes() for vectors in compute(batch))
+        fresh = list(zip(batch, rounded, strict=True))
         _execute(path, "INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh)
         found.update(fresh)
-    vectors = np.frombuffer(b"".join(found[key] for key in keys), np.float16)
-    return vectors.reshape(len(keys), -1).astype(np.float32)
+    return [found[key] for key in keys]
 
 
 def _execute(

@@ -1,13 +1,15 @@
 """Vectors for the words of a passage, each read together with the sentences around it."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import chain, pairwise
+from functools import lru_cache, partial
+from itertools import chain, groupby, pairwise
 
 import numpy as np
 
 from pylex.features.arrays import Ints
+from pylex.features.encoder.store import kept
 from pylex.features.encoder.transformer import Transformer, Vectors, across_cores
+from pylex.features.passage import Passage
 from pylex.text.detokenizer import detokenize
 from pylex.text.tokens import Given, Segment
 
@@ -59,23 +61,39 @@ def layers(encoder: Transformer) -> list[int]:
     return [max(encoder.depth * sixths // 6, 1) for sixths in (4, 5)]
 
 
-def vectors(encoder: Transformer, documents: Sequence[Sequence[Spelling]], places: Ints) -> Vectors:
-    """Return the mean vector of the pieces of each token in `places`, which must ascend.
+def vectors(
+    encoder: Transformer,
+    documents: Sequence[Sequence[Spelling]],
+    firsts: Ints,
+    lasts: Ints,
+    *,
+    keep: bool = False,
+) -> Vectors:
+    """Return the mean vector of the pieces of each run of tokens; `firsts` must ascend.
 
-    Tokens are numbered on from document to document, but documents never share a window.
+    Tokens are numbered on from document to document, but documents never share a window. With
+    `keep`, the windows' vectors stay in the cache, so that training can resume.
     """
     packed = [window for sentences in documents for window in windows(sentences)]
-    firsts = np.cumsum([0, *map(len, packed)])
-    wanted = np.split(places, np.searchsorted(places, firsts[1:-1]))
-
-    def read(number: int) -> Vectors:
-        states = encoder.states(list(chain(*packed[number])), layers(encoder))
+    starts = np.cumsum([0, *map(len, packed)])
+    cuts = np.searchsorted(firsts, starts)
+    needed = np.flatnonzero(np.diff(cuts)).tolist()
+    pieces = [list(chain(*packed[number])) for number in needed]
+    read = partial(encoder.states, layers=layers(encoder))
+    found = (
+        kept(f"windows-{encoder.fingerprint}", pieces, read) if keep else across_cores(read, pieces)
+    )
+    means = []
+    for number, states in zip(needed, found, strict=True):
         edges = np.cumsum([0, *map(len, packed[number])])
-        tokens = wanted[number] - firsts[number]
-        return np.array([states[edges[token] : edges[token + 1]].mean(0) for token in tokens])
-
-    needed = [number for number, tokens in enumerate(wanted) if len(tokens)]
-    return np.concatenate(list(across_cores(read, needed)))
+        own = slice(cuts[number], cuts[number + 1])
+        low, high = edges.take(
+            (firsts[own] - starts[number], lasts[own] + 1 - starts[number]), mode="clip"
+        )
+        numbers = np.arange(len(states))
+        inside = (numbers >= low[:, None]) & (numbers < high[:, None])
+        means.append((inside / (high - low)[:, None]).astype(np.float32) @ states)
+    return np.concatenate(means)
 
 
 def odds(encoder: Transformer, segment: Segment, place: int, words: Sequence[str]) -> list[float]:
@@ -91,3 +109,13 @@ def odds(encoder: Transformer, segment: Segment, place: int, words: Sequence[str
 @lru_cache(1 << 15)
 def _pieces(encoder: Transformer, form: str) -> list[int]:
     return (encoder.pieces(form) or encoder.pieces("?"))[:_LONGEST]
+
+
+def span_vectors(encoder: Transformer, passage: Passage) -> Vectors:
+    """Return the encoder's vector of each span of a passage."""
+    owners = dict(zip(passage.sentence.tolist(), passage.run.tolist(), strict=True))
+    documents = [
+        [spell(encoder, passage.segments[sentence]) for sentence in sentences]
+        for _, sentences in groupby(owners, owners.get)
+    ]
+    return vectors(encoder, documents, passage.places, passage.lasts, keep=passage.for_training)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
 
-from pylex.features.arrays import Bools
+from pylex.features.arrays import Bools, Ints
 from pylex.solving.constraints import Forbid, Pin
 from pylex.solving.constraints.occurrences import Place
 from pylex.solving.constraints.subjects import subjects
-from pylex.solving.options import SENSE, Options
+from pylex.solving.options import Kind, Options
 from pylex.text.tokens import Token
 
 
@@ -21,9 +22,9 @@ class UnsatisfiableError(Exception):
 class AllowedSenses:
     """A working copy of which options, and which pairs of them, are still open."""
 
-    def __init__(self, options: Options, allowed: Bools | None = None) -> None:
+    def __init__(self, options: Options, allowed: Bools) -> None:
         self.options = options
-        self.allowed = np.ones(len(options), bool) if allowed is None else allowed.copy()
+        self.allowed = allowed.copy()
         self.barred: list[tuple[int, int]] = []
         self.named: set[int] = set()
         """The variables that a constraint names, which no other constraint excuses."""
@@ -63,7 +64,7 @@ class AllowedSenses:
         for other in options.of_variable(options.variable[option]):
             theirs = options.span.item(other)
             if theirs == span:
-                self.allowed[other] &= options.kind[other] == SENSE
+                self.allowed[other] &= options.kind[other] == Kind.SENSE
             elif alone or any(len(rivals[s].places) > 1 for s in (span, theirs) if s in rivals):
                 self.allowed[other] = False
 
@@ -84,6 +85,13 @@ class AllowedSenses:
         self.allowed[self.options.senses] &= kept
 
     def check(self) -> None:
-        """Raise UnsatisfiableError if a token is left with nothing."""
-        if not self.options.by_variable.best(self.allowed).all():
+        """Raise UnsatisfiableError if a token is left with nothing, or with *none* alone."""
+        if not self.options.by_variable.best(self.allowed & ~self.options.is_none).all():
             raise UnsatisfiableError
+
+    def close_escapes(self, points: Ints, variables: Collection[int] | None = None) -> None:
+        """Rule out *none* where it does not lead, so that no constraint can drive a word to it."""
+        options = self.options
+        best = options.by_span.best(np.where(self.allowed, points, -np.inf))
+        concerned = True if variables is None else np.isin(options.variable, list(variables))
+        self.allowed &= ~(options.is_none & (points < best) & concerned)

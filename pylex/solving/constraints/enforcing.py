@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from pylex.features.arrays import Bools
 from pylex.solving.constraints import Constraint, Domain, Forbid, OneSubject, Pin, Same, ties
 from pylex.solving.constraints.allowed import AllowedSenses
 from pylex.solving.constraints.occurrences import Place
@@ -28,9 +29,11 @@ def wanted_tokens(places: Places) -> set[Token]:
 class Enforcer:
     """The constraints on a document's passages. Raises UnsatisfiableError where they leave none."""
 
-    def __init__(self, options: Sequence[Options], places: Places) -> None:
+    def __init__(
+        self, options: Sequence[Options], allowed: Sequence[Bools], places: Places
+    ) -> None:
         self._places = places
-        self._before = [AllowedSenses(each) for each in options]
+        self._before = list(map(AllowedSenses, options, allowed))
         for constraint, named in places.items():
             if isinstance(constraint, Pin | Forbid):
                 for place in named:
@@ -54,9 +57,14 @@ class Enforcer:
         may not be the best.
         """
         after = [AllowedSenses(evidence.options, evidence.allowed) for evidence in weighed]
+        for part, evidence in enumerate(weighed if self._places else ()):
+            tied = [member.variable for tie in self._ties for member in tie if member.part == part]
+            after[part].close_escapes(
+                evidence.total(), None if OneSubject() in self._places else tied
+            )
         spanning = [tie for tie in self._ties if not ties.share(tie, self._before, after)]
         if OneSubject() in self._places:
-            for before, part in zip(self._before, after, strict=True):
-                part.barred += subject_clashes(part.options, part.allowed, before.named)
+            for before, left in zip(self._before, after, strict=True):
+                left.barred += subject_clashes(left.options, left.allowed, before.named)
         unproved = ties.settle(spanning, weighed, after, search) if spanning else []
         return list(map(ties.under, weighed, after)), unproved

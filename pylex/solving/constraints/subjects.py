@@ -39,8 +39,9 @@ def subject_clashes(
     """Yield each sentence's options of different subjects; `named` variables are never excused."""
     senses = options.passage.senses
     own = [subjects(senses[c]) if c >= 0 else frozenset() for c in options.candidate.tolist()]
+    open_ = allowed & ~options.is_none
     for variables in options.sentences():
-        choices = [{o: own[o] for o in options.of_variable(v) if allowed[o]} for v in variables]
+        choices = [{o: own[o] for o in options.of_variable(v) if open_[o]} for v in variables]
         yield from clashes(choices, [variable not in named for variable in variables])
 
 
@@ -48,7 +49,7 @@ def clashes(
     words: Sequence[dict[int, frozenset[str]]], excusable: Sequence[bool]
 ) -> Iterator[tuple[int, int]]:
     """Yield the pairs of candidates with different subjects, given each word's by candidate."""
-    bound = [n for n, word in enumerate(words) if excusable[n] and all(word.values())]
+    bound = [n for n, word in enumerate(words) if excusable[n] and word and all(word.values())]
     choices = [set[str]().union(*words[n].values()) for n in bound]
     excused = set() if not bound or set.intersection(*choices) else set(bound)
     marked = [(n, c, own) for n, word in enumerate(words) for c, own in word.items() if own]

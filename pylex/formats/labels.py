@@ -1,0 +1,120 @@
+"""Reads the sentences that a user has labelled, from a table, JSON Lines or Python."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pylex._support.cells import restore
+from pylex._support.files import StrPath, read_text, suffix
+from pylex._support.tables import Row, Table, column_key, find_table, read_table
+from pylex.errors import PylexError
+
+LabelsSpec = StrPath | Iterable["Mapping[str, Any] | Label"]
+
+MOST_LABELS = 50_000
+MAX_TEXT = 20_000
+_REQUIRED = ("text", "word", "sense")
+_SOUGHT = [[name] for name in _REQUIRED]
+
+
+class Label(NamedTuple):
+    """A word of a text, and the sense that the user gave it."""
+
+    text: str
+    word: str
+    start: int | None
+    sense: str
+    place: str
+    """Where the label stands, for messages and reasons."""
+
+
+def read_labels(spec: LabelsSpec) -> list[Label]:
+    """Return the rows that have a sense. Raises PylexError, naming the row, for a faulty one."""
+    if isinstance(spec, str | os.PathLike):
+        records = _records(os.fspath(spec))
+    else:
+        records = ((f"label {number}", record) for number, record in enumerate(spec, 1))
+    labels = []
+    for place, record in records:
+        if label := _label(place, record):
+            labels.append(label)
+        if len(labels) > MOST_LABELS:
+            raise PylexError(
+                f"{place} is past the limit of {MOST_LABELS:,} labels. Use pylex train."
+            )
+    return labels
+
+
+def _records(name: str) -> Iterator[tuple[str, object]]:
+    if suffix(name) in (".xlsx", ".xlsm"):
+        return _rows(_sheet(name))
+    text = read_text(name)
+    if not re.match(r"\s*[\[{]\s*[\"{\]]", text):
+        return _rows(read_table(io.StringIO(text, newline=""), name, _SOUGHT))
+    return _json(text, name)
+
+
+def _json(text: str, name: str) -> Iterator[tuple[str, object]]:
+    whole = text.lstrip().startswith("[")
+    for number, line in enumerate([text] if whole else text.split("\n"), 1):
+        try:
+            value = json.loads(line) if line.strip() else []
+        except (ValueError, RecursionError) as error:
+            raise PylexError(
+                f"{name}, line {getattr(error, 'lineno', 1) + number - 1}: not JSON."
+            ) from error
+        for item, record in enumerate(value if isinstance(value, list) else [value], 1):
+            yield (f"{name}, item {item}" if whole else f"{name}, line {number}"), record
+
+
+def _sheet(name: str) -> Table:
+    import openpyxl
+
+    try:
+        book = openpyxl.load_workbook(name, read_only=True, data_only=True)
+    except Exception as error:  # The library lets its parsers' errors through.
+        raise PylexError(f"Cannot read {name} as an Excel workbook: {error}.") from error
+    for sheet in book.worksheets:
+        values = enumerate(sheet.iter_rows(values_only=True), 1)
+        rows = (
+            Row(n, ["" if cell is None else str(cell) for cell in cells]) for n, cells in values
+        )
+        if table := find_table(rows, name, _SOUGHT):
+            return table
+    raise PylexError(f"No sheet of {name} has the columns text, word and sense.")
+
+
+def _rows(table: Table) -> Iterator[tuple[str, object]]:
+    for row in table.rows:
+        cells = map(restore, table.cells(row))
+        yield f"{table.name}, line {row.line}", dict(zip(table.header, cells, strict=True))
+
+
+def _label(place: str, record: object) -> Label | None:
+    if isinstance(record, Label):
+        return record
+    if not isinstance(record, Mapping):
+        raise PylexError(f"{place}: expected the fields text, word and sense, not {record!r:.60}.")
+    # pandas gives NaN, which equals nothing, for an empty cell.
+    fields = {column_key(str(k)): v for k, v in record.items() if v is not None and v == v}
+    if "sense" not in map(column_key, map(str, record)):
+        raise PylexError(f"{place} has no field 'sense'. Leave it empty to skip the row.")
+    sense = fields.get("sense", "")
+    if not (sense := str(getattr(sense, "id", sense)).strip()):
+        return None
+    text, word = str(fields.get("text", "")), str(fields.get("word", "")).strip()
+    if not (text.strip() and word):
+        raise PylexError(f"{place}: a label needs its text and its word.")
+    if len(text) > MAX_TEXT:
+        raise PylexError(f"{place}: the text is past the limit of {MAX_TEXT:,} characters.")
+    start = re.sub(r"[.,]0+$", "", str(fields.get("start", "")).strip())
+    if start and not start.isdecimal():
+        raise PylexError(
+            f"{place}: start must be the word's offset in the text, not {start!r:.40}."
+        )
+    return Label(text, word, int(start) if start else None, sense, place)

@@ -1,0 +1,66 @@
+"""The content words that a solve leaves without a sense, and why."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pylex.features.arrays import Bools, Floats
+from pylex.lexicons import Lexicon, Sense
+from pylex.results import Unmatched
+from pylex.solving.options import Kind
+from pylex.solving.outcome import Outcome
+from pylex.text.covering import is_name
+from pylex.text.tokens import Token
+
+
+def unmatched(outcome: Outcome, listed: Bools, confidences: Floats | None) -> list[list[Unmatched]]:
+    """Return each sentence's unmatched words. The `listed` options are those that are answers."""
+    options, passage = outcome.options, outcome.options.passage
+    found: dict[int, Unmatched] = {}
+    # A content word that is no variable had no senses on offer, or was settled as a name.
+    has_variable = np.zeros(len(passage.tokens), bool)
+    has_variable[options.places[options.kind[outcome.chosen] != Kind.BLANK]] = True
+    for place in (~has_variable & passage.content).nonzero()[0].tolist():
+        token = passage.tokens[place]
+        if not token.readings or is_name(token):
+            found[place] = Unmatched(*token[:4], _reason(token), token.expansion)
+
+    chosen = outcome.chosen[~listed[outcome.chosen] & (options.kind[outcome.chosen] < Kind.BLANK)]
+    unlisted = options.by_span.total(confidences * ~listed) if confidences is not None else None
+    for option in chosen.tolist():
+        token = passage.spans[options.span[option]]
+        sure = None if unlisted is None else round(unlisted.item(option), 4)
+        fields: tuple[Any, ...]
+        if (candidate := options.candidate.item(option)) >= 0:
+            sense = passage.lexicon.sense(passage.rows.item(candidate))
+            fields = sense.lemma, _unlisted_reason(sense, passage.lexicon), sense.definition
+        elif options.kind[option] == Kind.NAME:
+            fields = passage.lexicon.fold(token.text), "name", None
+        else:
+            fields = token.lemma, "no sense fits", None
+        found[options.token.item(option)] = Unmatched._make((*token[:3], *fields, sure))
+
+    sentences: list[list[Unmatched]] = [[] for _ in passage.segments]
+    for place in sorted(found):
+        sentences[passage.sentence.item(place)].append(found[place])
+    return sentences
+
+
+def _reason(token: Token) -> Any:
+    if token.expansion or _is_acronym(token.text):
+        return "abbreviation"
+    return "name" if is_name(token) else "unknown word"
+
+
+def _unlisted_reason(sense: Sense, lexicon: Lexicon) -> str:
+    if _is_acronym(sense.headword):
+        return "abbreviation"
+    if sense.headword != sense.headword.lower():
+        return "name"
+    return "no sense fits" if lexicon.layers[0].entry(sense.lemma) else "unknown word"
+
+
+def _is_acronym(text: str) -> bool:
+    return 1 < len(letters := text.removesuffix("s")) <= 6 and letters.isupper()

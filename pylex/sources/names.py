@@ -1,0 +1,31 @@
+"""Whether a word is a name and, if so, whether the dictionary has its bearer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pylex.features.findings import NAME, Doubt, Finding
+from pylex.features.names import COMMON, name_findings
+from pylex.features.passage import Passage
+from pylex.sources import TrainedSource
+
+_LIMIT = 8.0
+
+
+class Names(TrainedSource):
+    """The text stage's odds that a word names a person, a place or something else."""
+
+    name = "names"
+    doubts = (NAME,)
+
+    def findings(self, passage: Passage) -> Iterator[Finding]:
+        odds = np.full((len(passage.spans), 4), -np.inf)
+        odds[:, COMMON] = 0
+        named = [span for span, token in enumerate(passage.spans) if token.name]
+        odds[named, 1:] = np.reshape([passage.spans[span].name for span in named], (-1, 3))
+        chances = np.exp(odds.clip(max=2 * _LIMIT))  # (spans, 4)
+        chances /= chances.sum(1, keepdims=True)
+        yield Doubt(NAME, "prior", np.ones(len(passage)))
+        yield from name_findings(passage, chances[passage.span])
