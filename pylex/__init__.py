@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from pylex.sources import Source
     from pylex.tagger import Tagger, disambiguate
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ConstraintError",

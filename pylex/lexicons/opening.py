@@ -33,7 +33,7 @@ MODERN_NAME = "modern"
 
 
 def open_lexicon(spec: LexiconSpec = "wordnet", *, language: str | None = None) -> Lexicon:
-    """Open "wordnet", "modern", a file or folder, "wn:NAME", a mapping, or a list of layers, lowest first.
+    """Open "wordnet", "modern", a path, "wn:NAME", a mapping, or a list of layers, lowest first.
 
     `language` is for dictionaries that do not state theirs; the default is the language of the
     layer below, or English. Raises LexiconError if a dictionary is at fault.
