@@ -73,8 +73,8 @@ def missing_words(
             if (known and use.reason == "name" and not use.definition) or not _is_word(use.text):
                 continue
             word = words.setdefault(use.lemma, _Lacking(context))
-            # A known word is listed by its lemma: "troll", and not "trolls".
-            inflected = known and lexicon.fold(use.text) != use.lemma
+            # A word is listed by its lemma: "troll", and not "trolls".
+            inflected = lexicon.fold(use.text) != use.lemma
             word.spellings[use.lemma.replace("_", " ") if inflected else use.text] += 1
             word.definitions.update(filter(None, [use.definition]))
 
@@ -83,8 +83,10 @@ def missing_words(
         bases = (base for base, pos in lexicon.bases(form) if pos in ("noun", "verb"))
         totals[next((base for base in bases if base in words), form)] += word.spellings.total()
     for form, count in sorted(totals.items(), key=lambda item: (-item[1], item[0])):
-        if count >= max(least, _OFTEN * (count + matched[form])):
-            word, spellings = words[form], words[form].spellings
+        word, spellings = words[form], words[form].spellings
+        # One odd use of a known word is as likely the tagger's mistake.
+        enough = 2 if lexicon.roots(form) and not word.definitions else 1
+        if count >= max(least, enough, _OFTEN * (count + matched[form])):
             # A word that is ever in lower case owes its capitals to its place.
             spelling = max(spellings, key=lambda text: (text.islower(), spellings[text]))
             definition = max(word.definitions, key=word.definitions.__getitem__, default="")
