@@ -151,3 +151,18 @@ def test_a_mistake_gets_one_message(run, arguments, cause):
     status, out, err = run(*arguments)
     assert (status, out, len(err.splitlines())) == (1, "", 1)
     assert cause in err
+
+
+def test_a_corrected_concordance_corrects_the_next(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("a.txt").write_text(
+        "- The café's\r\n bank lent us money.\n\nBanks charge interest.", "utf-8"
+    )
+    command, slope = ["concordance", "bank", "-i", "a.txt"], "bank%1:17:01::"
+    assert main([*command, "-o", "uses.csv"]) == 0
+    saved = Path("uses.csv").read_text("utf-8")
+    Path("uses.csv").write_text(saved.replace("\nbank,,", f"\nbank,{slope},"), "utf-8")
+    assert main([*command, "--labels", "uses.csv", "-f", "jsonl"]) == 0
+    uses = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [use["answer"] for use in uses if use["word"] == "bank"] == [slope]
+    assert main([*command, "--labels", "uses.csv", "-o", "uses.csv"]) == 1

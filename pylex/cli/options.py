@@ -90,6 +90,18 @@ def add_tagger_arguments(parser: argparse.ArgumentParser) -> None:
         help="switch off a knowledge source; may be repeated",
     )
     group.add_argument("--weights", metavar="FILE", help="weights written by 'pylex train'")
+    group.add_argument(
+        "--labels",
+        type=os.path.expanduser,
+        metavar="FILE",
+        help="learn from sentences that you have labelled, such as a corrected concordance",
+    )
+    group.add_argument(
+        "--grain",
+        choices=("sense", "supersense", "homograph"),
+        default="sense",
+        help="choose the likeliest class of senses, and show its best (default: sense)",
+    )
     group.add_argument("--encoder", metavar="MODEL", help="the encoder of method 'contextual'")
     group.add_argument(
         "--threshold",
@@ -111,6 +123,8 @@ def tagger_from(args: argparse.Namespace, method: str) -> pylex.Tagger:
         without=args.without,
         weights=args.weights,
         encoder=args.encoder,
+        labels=args.labels,
+        grain=args.grain,
         threshold=args.threshold,
         seed=args.seed,
     )

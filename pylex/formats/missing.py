@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pylex.formats.pieces import Piece
@@ -15,7 +14,6 @@ from pylex.results import Sentence, Unmatched
 
 if TYPE_CHECKING:
     from pylex.tagger import Tagger
-    from pylex.text.tokens import Segment
 
 COLUMNS = ("word", "pos", "definition", "domains", WORKSHEET, "context")
 
@@ -42,17 +40,12 @@ class _Lacking:
 
 def tally(tagger: Tagger, pieces: Sequence[Piece]) -> list[Tally]:
     """Tag some pieces, and return a tally for each."""
-    documents = [piece.passages(tagger) for piece in pieces]
     return [
         Tally(
-            [
-                (word, _context(sentence, word))
-                for sentence, segment in zip(result.sentences, chain(*parts), strict=True)
-                for word in sentence.unmatched or _unknown(sentence, segment)
-            ],
+            [(word, _context(s, word)) for s in result.sentences for word in s.unmatched],
             Counter(word.lemma for word in result.words),
         )
-        for result, parts in zip(tagger.tag_documents(documents), documents, strict=True)
+        for result in tagger.tag_documents(piece.passages(tagger) for piece in pieces)
     ]
 
 
@@ -96,13 +89,6 @@ def missing_words(
                 WORKSHEET: count,
                 "context": word.context,
             }
-
-
-def _unknown(sentence: Sentence, segment: Segment) -> Iterator[Unmatched]:
-    for token in segment.tokens:
-        covered = any(word.start <= token.start < word.end for word in sentence.words)
-        if (token.content or token.pos == "noun") and not (token.readings or covered):
-            yield Unmatched(token.text, token.start, token.end, token.lemma, "unknown word")
 
 
 def _is_word(text: str) -> bool:

@@ -62,6 +62,8 @@ def make_component(
     weights: str | None = None,
     encoder: str | None = None,
     threshold: float = 0.0,
+    labels: str | None = None,
+    grain: str = "sense",
 ) -> Component:
     """Make the component; its settings are those of Tagger."""
     return Component(
@@ -73,6 +75,8 @@ def make_component(
             weights=weights,
             encoder=encoder,
             threshold=threshold,
+            labels=labels,
+            grain=grain,
         )
     )
 
