@@ -65,7 +65,7 @@ def add_lexicon_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=os.path.expanduser,  # The shell leaves the ~ of --lexicon=~/terms.csv.
         metavar="FILE",
-        help="a dictionary file, or 'wordnet' (the default); repeat to layer them, lowest first",
+        help="a dictionary file, 'wordnet' (the default) or 'modern'; repeat to layer them, lowest first",
     )
     group.add_argument("--language", help="the language of the dictionary (default: english)")
 
@@ -88,6 +88,14 @@ def add_tagger_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="SOURCE",
         help="switch off a knowledge source; may be repeated",
+    )
+    group.add_argument(
+        "--with",
+        action="append",
+        default=[],
+        dest="sources",
+        metavar="SOURCE",
+        help="add a source that does not run by default: domains or preferences",
     )
     group.add_argument("--weights", metavar="FILE", help="weights written by 'pylex train'")
     group.add_argument(
@@ -121,6 +129,7 @@ def tagger_from(args: argparse.Namespace, method: str) -> pylex.Tagger:
         language=args.language,
         solver=args.solver,
         without=args.without,
+        sources=args.sources,
         weights=args.weights,
         encoder=args.encoder,
         labels=args.labels,

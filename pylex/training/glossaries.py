@@ -142,4 +142,4 @@ def learn_glossary_weights(
     fitted = regress_by_class(table, np.ones((len(table), 1)), choices, penalties, 200)
     weights = nested(columns, fitted * POINTS)
     both = by_standing(general, weights)
-    return {**weights, **learn_doubts(found, both, [GLOSSARY], [NO_FIT])}
+    return {**weights, **learn_doubts(found, both, [GLOSSARY], {NO_FIT} & general.keys())}
