@@ -18,6 +18,8 @@ class Points(NamedTuple):
     values: NDArray[Any]
     absolute: bool = False
     """Whether it says how well a sense fits at all, and so bears on every doubt but NAME."""
+    wide: bool = False
+    """Whether it needs a whole text. Modern senses, taught by lone sentences, cannot refit it."""
 
 
 NAME, NO_FIT, TOGETHER = "is a name", "no sense fits", "is a multiword"

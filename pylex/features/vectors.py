@@ -208,7 +208,6 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     yield Points(f"{name} to one word", closest, absolute=True)
     yield Points(f"{name} in sentence", wide[:, 2] / around.rest_length[at], absolute=True)
     yield Points(f"{name} in window", wide[:, 0], absolute=True)
-    yield Points(f"{name} in passage", wide[:, 1])
     telling = np.flatnonzero(closest > _TELLING)
     yield Cues(telling, context.places[around.band[at[telling], best[telling]]])
 

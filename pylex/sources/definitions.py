@@ -100,7 +100,6 @@ def _overlap(passage: Passage) -> Iterator[Finding]:
         ("shared nearby", beside / distance),
         ("shared in sentence", beside),
         ("shared in window", np.exp(distance / -30)),
-        ("shared in passage", np.log1p(counts)),
     ):
         values = np.log1p(np.bincount(candidates, weights * worth, len(passage)) / 4)
         yield Points(feature, values, absolute=feature == "shared in sentence")

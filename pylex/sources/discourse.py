@@ -21,11 +21,10 @@ class Discourse(TrainedSource):
         sense = groups(document, passage.rows)
         total, others = np.bincount(sense, chances)[sense], np.bincount(sense)[sense] - 1
         elsewhere = np.maximum(total - chances, 0)
-        yield Points("share elsewhere", elsewhere / (others + 1))
+        yield Points("share elsewhere", elsewhere / (others + 1), wide=True)
         support = np.log((elsewhere + 0.1) / (others + 1))
-        yield Points(
-            "odds elsewhere", (support - passage.by_span.best(support)) * others / (others + 1)
-        )
+        odds = (support - passage.by_span.best(support)) * others / (others + 1)
+        yield Points("odds elsewhere", odds, wide=True)
         concept = groups(document, passage.shared(levels)[:, CONCEPT])
         synonyms = np.maximum(np.bincount(concept, chances)[concept] - total, 0)
-        yield Points("synonyms", np.log1p(synonyms))
+        yield Points("synonyms", np.log1p(synonyms), wide=True)

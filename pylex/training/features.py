@@ -30,6 +30,7 @@ class Features:
         self.columns: dict[Name, Floats] = {}
         self.doubts: dict[Name, Floats] = {}
         self.paired: set[Name] = set()
+        self.wide: set[Name] = set()
         self.fixed: Floats = np.zeros(len(example))
         """The logits from features that are not trained."""
         self._fits: dict[str, Floats] = {}
@@ -65,6 +66,8 @@ class Features:
                     self.doubts[about, f"{source.name}: {feature}"] = values
                 if isinstance(found, Points):
                     self.columns[source.name, found.feature] = found.values
+                    if found.wide:
+                        self.wide.add((source.name, found.feature))
                     if found.absolute:
                         self._fits[f"{source.name}: {found.feature}"] = found.values
             elif isinstance(found, Pairs) and belief:

@@ -82,6 +82,8 @@ def fit(found: Sequence[Features], start: Weights, steps: int = 120) -> Weights:
     )
     paired = set[Name]().union(*(features.paired for features in found))
     penalties[[name in paired for name in names], 1:] = _NEVER
+    wide = set[Name]().union(*(features.wide for features in found))
+    penalties[[name in wide for name in names], -1] = _NEVER
     fitted = regress_by_class(table, classes, Choices(*choices), penalties, steps) * POINTS
     by_pos = fitted[:, :1] + fitted[:, 1:-1]
     changes = np.hstack((by_pos, by_pos + fitted[:, -1:])) if MODERN in standing else by_pos
