@@ -207,7 +207,7 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     yield Points(f"{name} nearby", np.einsum("ij,j->i", band, _NEARNESS))
     yield Points(f"{name} to one word", closest, absolute=True)
     yield Points(f"{name} in sentence", wide[:, 2] / around.rest_length[at], absolute=True)
-    yield Points(f"{name} in window", wide[:, 0], absolute=True)
+    yield Points(f"{name} in window", wide[:, 0], absolute=True, wide=True)
     telling = np.flatnonzero(closest > _TELLING)
     yield Cues(telling, context.places[around.band[at[telling], best[telling]]])
 

@@ -93,7 +93,7 @@ def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints, Ints]:
 
 def _overlap(passage: Passage) -> Iterator[Finding]:
     context = passage.shared(Context)
-    candidates, weights, nearest, counts = _shared_terms(passage)
+    candidates, weights, nearest, _ = _shared_terms(passage)
     at = context.at[candidates]
     distance, beside = np.abs(nearest - at), context.sentence[nearest] == context.sentence[at]
     for feature, worth in (
@@ -102,7 +102,9 @@ def _overlap(passage: Passage) -> Iterator[Finding]:
         ("shared in window", np.exp(distance / -30)),
     ):
         values = np.log1p(np.bincount(candidates, weights * worth, len(passage)) / 4)
-        yield Points(feature, values, absolute=feature == "shared in sentence")
+        yield Points(
+            feature, values, feature == "shared in sentence", feature == "shared in window"
+        )
     yield Cues(candidates[beside], context.places[nearest[beside]])
 
 

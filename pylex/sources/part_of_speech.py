@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +13,6 @@ from pylex.features.names import name_kinds
 from pylex.features.passage import Passage
 from pylex.sources import TrainedSource
 from pylex.text.tokens import WORD_CLASSES
-
-if TYPE_CHECKING:
-    pass
 
 _UNLIKELY = -12.0
 _PUNCTUATION = WORD_CLASSES.index("punctuation")
@@ -36,7 +32,7 @@ class PartOfSpeech(TrainedSource):
         for scope, of_token in (("sentence", passage.sentence), ("text", passage.document)):
             words = np.bincount(of_token[own], minlength=len(passage.segments)).clip(1)
             words = words[of_token[passage.token]]
-            yield Points(f"class in {scope}", 1 - words**-0.5)
+            yield Points(f"class in {scope}", 1 - words**-0.5, wide=scope == "text")
 
         proper = gather(passage, name_kinds, "capital").astype(float)
         capital = np.array([token.text[:1].isupper() for token in passage.spans])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any
 
@@ -55,6 +56,14 @@ def with_fragments(texts: Sequence[Labelled]) -> list[Labelled]:
     return [*texts, *(text.fragmented() for text in texts[::2])]
 
 
+def with_documents(texts: Sequence[Labelled]) -> list[Labelled]:
+    """Return the texts, half of the modern ones as documents, lest their length give them away."""
+    return [
+        replace(text, apart=False) if text.origin == "modern" and number % 2 else text
+        for number, text in enumerate(texts)
+    ]
+
+
 def learn_profile(
     method: Method, found: Sequence[Example], start: Weights | None = None
 ) -> Weights:
@@ -76,7 +85,7 @@ def partial_tables(curriculum: Curriculum) -> Model:
 def learn_profiles(curriculum: Curriculum, partial: Model) -> dict[str, Weights]:
     """Return the weights of both methods, for every kind of dictionary."""
     running = [*curriculum.running[::4], *curriculum.development]
-    held_out = [*with_fragments(running), *curriculum.held_out]
+    held_out = [*with_fragments(running), *with_documents(curriculum.held_out)]
     general = learn_profile(COMBINED, examples(held_out, curriculum.partial_lexicon, partial))
     layered = glossary_examples([*running, *curriculum.held_out], curriculum.modern, partial)
     # The other weights have fewer features, which half of the documents are enough for.

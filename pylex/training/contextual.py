@@ -13,7 +13,13 @@ from pylex.features.encoder.head import PREFIX, Head
 from pylex.features.encoder.transformer import Transformer, open_encoder
 from pylex.methods import METHODS, shipped_model
 from pylex.sources.encoder import encoder_names
-from pylex.training.combined import COMBINED, as_if_unknown, learn_profile, word_vectors
+from pylex.training.combined import (
+    COMBINED,
+    as_if_unknown,
+    learn_profile,
+    with_documents,
+    word_vectors,
+)
 from pylex.training.curriculum import Curriculum
 from pylex.training.examples import Labelled, each, examples
 from pylex.training.glossaries import glossary_examples, learn_glossary_weights
@@ -76,7 +82,7 @@ def learn_profiles(
     """Return the weights that mix a partial head with partial tables, drawn to `combined`'s."""
     notes = encoders.notes(curriculum.general)
     model = Model(arrays={**tables.arrays, **head}, notes={**tables.notes, **notes})
-    held_out = [*curriculum.development, *curriculum.held_out]
+    held_out = [*curriculum.development, *with_documents(curriculum.held_out)]
     found = examples(held_out, curriculum.partial_lexicon, model)
     general = learn_profile(CONTEXTUAL, found, combined.profiles[COMBINED.name])
     layered = glossary_examples(held_out, curriculum.modern, model)

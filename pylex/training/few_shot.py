@@ -20,8 +20,8 @@ from pylex.training.regression import Choices, regress_by_class
 
 _EPISODES = 6
 _SHOTS = (1, 1, 2, 3, 5, 8)
-_TESTS = 3
-"""The most uses of a sense that an episode tests, so that its senses are about equally common."""
+_TESTS, _UNLABELLED_TESTS = 3, 2
+"""The most uses of a sense that an episode tests. A user's text has more of the labelled ones."""
 _PENALTY = 3.0
 
 
@@ -90,13 +90,17 @@ def _episodes(bank: Bank, cases: Sequence[_Case]) -> Iterator[tuple[list[int], l
         for episode in range(_EPISODES):
             random.shuffle(uses)
             totals = Counter(bank.uses[use].sense for use in uses)
-            # Someone who corrects a mistake may label only the sense that was missed.
-            wanted = [random.choice(list(totals))] if episode % 3 == 0 else list(totals)
+            # People label the sense that was missed, or a few senses, or all that they have met.
+            size = (1, random.randint(2, max(len(totals) - 1, 2)), len(totals))[episode % 3]
+            wanted = random.sample(list(totals), size)
             shots = random.choice(_SHOTS)
             labels = _first(bank, uses, {s: min(shots, max(totals[s] - 1, 1)) for s in wanted})
             seen = {cases[label].passage for label in labels}
             others = [use for use in uses if cases[use].passage not in seen]
-            if tests := _first(bank, others, dict.fromkeys(totals, _TESTS)):
+            limits = {**dict.fromkeys(totals, _UNLABELLED_TESTS), **dict.fromkeys(wanted, _TESTS)}
+            tests = _first(bank, others, limits)
+            # With none of a labelled sense left to test, labelling would seem to count against it.
+            if any(bank.uses[test].sense in wanted for test in tests):
                 yield labels, tests
 
 
