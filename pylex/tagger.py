@@ -73,9 +73,7 @@ class Tagger:
         self.pipeline = with_labels(self.pipeline, self._labels, self.reader)
         self.grain, self.threshold, self.seed = grain, threshold, seed
         calibrated = settings.calibrated(self.method, self.lexicon, self.model, threshold)
-        self._display = Display(
-            self.pipeline.unit, calibrated, len(self.lexicon), threshold, find_grain(grain)
-        )
+        self._display = Display(self.pipeline.unit, calibrated, threshold, find_grain(grain))
         self._options: dict[str, Any] = {
             "weights": weights,
             "encoder": encoder,

@@ -65,7 +65,7 @@ def add_lexicon_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=os.path.expanduser,  # The shell leaves the ~ of --lexicon=~/terms.csv.
         metavar="FILE",
-        help="a dictionary file, 'wordnet' (the default) or 'modern'; repeat to layer them, lowest first",
+        help="a file, 'wordnet' (the default) or 'modern'; repeat to layer them, lowest first",
     )
     group.add_argument("--language", help="the language of the dictionary (default: english)")
 

@@ -209,7 +209,13 @@ class Belief(_Sharing):
 def _standings(lexicon: Lexicon, model: Model) -> tuple[Ints, Ints]:
     """Return where each layer's rows end, and the standing of its senses."""
     layers = [layer for layer in lexicon.layers if layer.name != MODERN_NAME]
-    general = [layer for layer in layers if model.knows(layer) or layer.linked]
+    # A glossary stays one when some of its senses link to WordNet.
+    general = [
+        layer
+        for layer in layers
+        if model.knows(layer)
+        or (layer.linked and (layer is layers[0] or len(layer) > _GLOSSARY_SIZE))
+    ]
     general = general or [layer for layer in layers[:1] if not _is_glossary(layer)]
     standings = [
         GENERAL if layer in general else GLOSSARY if layer in layers else MODERN

@@ -16,7 +16,7 @@ _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=(.*))?")
 _ID = re.compile(r"\d+([-.]\d+)?")
 # A file with no blank lines must not become one passage.
 _MAX_LINES = 10 * PASSAGE_TOKENS
-_OURS = ("Sense=", "SenseConfidence=", "SenseSpan=")
+_OURS = ("Sense=", "SenseConfidence=", "SenseSpan=", "SenseParts=")
 _ESCAPES = str.maketrans(
     {"\\": r"\\", "|": r"\p", " ": r"\s", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
 )
@@ -105,6 +105,13 @@ def write(lines: Iterable[tuple[str, int | None]], sentences: Sequence[Sentence]
                 span = sum(other is not None and other < word.end for _, other in ahead)
                 if span > 1:
                     items.append(f"SenseSpan={span}")
+                if len(word.parts) > 1:
+                    ids = (
+                        other.partition("\t")[0]
+                        for other, at in lines[index : index + word.parts[-1][1] - start]
+                        if at is not None and any(low <= at < high for low, high in word.parts)
+                    )
+                    items.append(f"SenseParts={','.join(ids)}")
             marked = "|".join(item for item in items if item not in ("_", "")) or "_"
             line = f"{columns}\t{marked}{line[len(columns) + 1 + len(misc) :]}"
         written.append(line)

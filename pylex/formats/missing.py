@@ -78,7 +78,7 @@ def missing_words(
     for form, count in sorted(totals.items(), key=lambda item: (-item[1], item[0])):
         word, spellings = words[form], words[form].spellings
         # One odd use of a known word is as likely the tagger's mistake.
-        enough = 2 if lexicon.roots(form) and not word.definitions else 1
+        enough = 2 if all(map(lexicon.roots, form.split("_"))) or lexicon.roots(form) else 1
         if count >= max(least, enough, _OFTEN * (count + matched[form])):
             # A word that is ever in lower case owes its capitals to its place.
             spelling = max(spellings, key=lambda text: (text.islower(), spellings[text]))

@@ -207,8 +207,9 @@ def _rarer_fields(word: Word, piece: Piece, explain: bool) -> dict[str, Any]:
 def _unmatched(word: Unmatched, piece: Piece) -> str:
     start, end = piece.span(word.start, word.end)
     definition = "null" if word.definition is None else quoted(word.definition)
+    parts = f'"parts": {[[*piece.span(*part)] for part in word.parts]}, ' if word.parts else ""
     return (
-        f'{{"text": {quoted(word.text)}, "start": {start}, "end": {end}, '
+        f'{{"text": {quoted(word.text)}, "start": {start}, "end": {end}, {parts}'
         f'"lemma": {quoted(word.lemma)}, "reason": "{word.reason}", "definition": {definition}, '
         f'"confidence": {_SHARES[word.confidence] or "null"}}}'
     )

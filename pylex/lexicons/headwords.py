@@ -8,6 +8,7 @@ from unicodedata import normalize
 _BRACKETED = re.compile(r"([^()]+) \(([^()]+)\)")
 _RAISED = re.compile(r"([^()]*[^\W\d¹²³⁴-⁹])([¹²³⁴-⁹])")
 _BETWEEN_TERMS = re.compile(r"(?: ?[,;] | [/|] |(?<=\w\w)[,;](?=[^\W\d]{2}))(?![^()]*\))")
+_CONTINUES = re.compile(r"^[^(]*(?:\b(?:and|or|Inc|Ltd|LLC|Jr|Sr)\b|&| \d| [IVX]+$)")
 _LONGEST_TERM = 4
 
 
@@ -31,9 +32,10 @@ def terms(cell: str) -> list[str]:
     parts = _BETWEEN_TERMS.split(cell)
     if len(parts) == 1 or not all(part[:1].isalnum() or part[:1] == "." for part in parts):
         return [cell]
-    # Between longer parts, a comma is a saying's own.
+    # Between longer parts, a comma is a saying's own; before "and" or "Inc.", a name's.
     long = any(part.partition(" (")[0].count(" ") >= _LONGEST_TERM for part in parts)
-    return [cell] if long and not re.search("[;/|]", cell) else parts
+    whole = long or any(map(_CONTINUES.search, parts[1:]))
+    return [cell] if whole and not re.search("[;/|]", cell) else parts
 
 
 def parse(written: str, known: Callable[[str], bool]) -> Headword:
@@ -58,7 +60,7 @@ def _without_brackets(written: str) -> Headword:
     word, note = bracketed[1], bracketed[2].strip()
     if note.isdecimal():
         return Headword(word, homograph=note)
-    if _abbreviates(note, word) or _abbreviates(word, note):
+    if _abbreviates(note, word) or _abbreviates(word, note) or _is_short_form(note, word):
         return Headword(word, synonym=note)
     return Headword(word, label=note)
 
@@ -69,3 +71,12 @@ def _abbreviates(short: str, long: str) -> bool:
         return False
     letters = iter(long.lower())
     return all(letter in letters for letter in short.lower() if letter.isalpha())
+
+
+def _is_short_form(note: str, term: str) -> bool:
+    """Say whether a note is a looser acronym, as XML, EKG and K8s are, and not a region."""
+    marks = sum(letter.isupper() or letter.isdigit() for letter in note)
+    letters = [letter for letter in note.lower() if letter.isalpha()]
+    shared = sum(letter in term.lower() for letter in letters)
+    alike = shared >= max(len(letters) - 1, 2) and (len(term) > 8 or note[0] == term[0])
+    return note.isalnum() and marks > 1 and len(note) > 2 and alike

@@ -123,6 +123,8 @@ class Unmatched(NamedTuple):
     """What it seems to mean: a present-day sense that WordNet lacks, or its long form."""
     confidence: float | None = None
     """The chance that no sense applies; None where none was on offer."""
+    parts: tuple[tuple[int, int], ...] = ()
+    """The offsets of each of its parts, if it is a multiword with a gap."""
 
 
 class Chain(NamedTuple):

@@ -112,9 +112,8 @@ def _style() -> str:
 
 def _marked(sentence: Sentence, mark: Callable[[str, Word | Unmatched, Sentence], str]) -> str:
     """Return a sentence in which each part of each content word is marked."""
-    parts: list[tuple[int, int, Word | Unmatched]]
-    parts = [(start, end, word) for word in sentence.words for start, end in word.parts]
-    parts += [(word.start, word.end, word) for word in sentence.unmatched]
+    words: list[Word | Unmatched] = [*sentence.words, *sentence.unmatched]
+    parts = [(*part, word) for word in words for part in word.parts or [(word.start, word.end)]]
     text, at, done, written = sentence.text, sentence.start, 0, []
     for start, end, word in sorted(parts, key=lambda part: part[0]):
         written.append(escape(text[done : start - at], quote=False))

@@ -15,7 +15,12 @@ def table(sentence: Sentence, *, explain: bool = False) -> str:
     rows = [
         (spelling(word, sentence), word.sense.id, percent(word.confidence), word.definition)
         if isinstance(word, Word)
-        else (word.text, f"({word.reason})", percent(word.confidence), word.definition or "")
+        else (
+            spelling(word, sentence),
+            f"({word.reason})",
+            percent(word.confidence),
+            word.definition or "",
+        )
         for word in words
     ]
     lines = [printable(sentence.text)]

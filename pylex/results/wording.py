@@ -24,9 +24,9 @@ def in_order(sentence: Sentence) -> list[Word | Unmatched]:
     return sorted(words, key=lambda word: word.start)
 
 
-def spelling(word: Word, sentence: Sentence) -> str:
+def spelling(word: Word | Unmatched, sentence: Sentence) -> str:
     """Return a word's text, with dots for any gap in it: `took … into account`."""
-    if len(word.parts) == 1:
+    if len(word.parts) < 2:
         return word.text
     at = sentence.start
     return " … ".join(sentence.text[start - at : end - at] for start, end in word.parts)

@@ -24,8 +24,6 @@ class Display(NamedTuple):
     unit: int
     """The points that stand for one unit of log odds."""
     calibrated: bool
-    rows: int
-    """How many of the lexicon's rows can be answers. A word that takes a later one is unmatched."""
     threshold: float = 0.0
     grain: Grain | None = None
 
@@ -34,10 +32,10 @@ class Answers:
     """The words of a solved passage."""
 
     def __init__(self, solved: Solved, display: Display) -> None:
-        self._solved = solved
+        self._solved, self._threshold = solved, display.threshold
         self.outcome = outcome = Outcome(solved, display.unit)
         options, chosen = outcome.options, outcome.chosen
-        self._listed = options.spread(options.passage.rows < display.rows, False)
+        self._listed = options.spread(~options.unlisted, False)
         confidences = outcome.confidences() if display.calibrated and len(options) else None
         self._confidences = confidences
         shown = self._listed[chosen]
@@ -120,7 +118,7 @@ class Answers:
             count_chains(evidence),
             solutions,
             self.scores(),
-            unmatched(outcome, self._listed, self._confidences),
+            unmatched(outcome, self._listed, self._confidences, self._threshold),
         )
         for segment, (low, high), (start, stop), links, count, found, score, left in zip(
             *rows, strict=True

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pylex.features.arrays import Bools, Ints, Runs, cross
 from pylex.features.findings import NAME, NO_FIT
 from pylex.features.passage import Passage
+from pylex.lexicons import Lexicon
 
 
 class Kind:
@@ -35,9 +36,15 @@ class Options:
     token, and its tokens must all choose it or none. Arrays are (options,) unless they say not.
     """
 
-    def __init__(self, passage: Passage, doubts: Collection[str] = ()) -> None:
+    def __init__(
+        self, passage: Passage, doubts: Collection[str] = (), listed: Lexicon | None = None
+    ) -> None:
         """Lay out the options, with the kinds of *none* that the `doubts` call for."""
         self.passage = passage
+        self.listed = listed or passage.lexicon
+        """The lower layers of the lexicon, whose senses can be answers."""
+        self.unlisted: Bools = passage.rows >= len(self.listed)
+        """(candidates,) Whether a word that takes this sense is unmatched."""
         # A corpus's targets always take a sense.
         free = passage.first[1:] > passage.first[:-1]
         free &= np.array([bool(doubts) and span.id is None for span in passage.spans], bool)

@@ -25,7 +25,7 @@ from pylex.features.passage import GLOSSARY, Passage, Readings
 from pylex.lexicons import Lexicon
 from pylex.solving import bridge
 from pylex.solving.competition import compete
-from pylex.solving.constraints import Constraint, Same, checked
+from pylex.solving.constraints import Constraint, Forbid, Same, checked
 from pylex.solving.constraints.allowed import UnsatisfiableError
 from pylex.solving.constraints.conflicts import conflict
 from pylex.solving.constraints.enforcing import Enforcer, wanted_tokens
@@ -34,6 +34,7 @@ from pylex.solving.evidence import Evidence, weigh
 from pylex.solving.options import Options
 from pylex.solving.problems import Problems
 from pylex.sources import Source
+from pylex.text.abbreviations import states
 from pylex.text.covering import is_name, settle
 from pylex.text.sentences import PASSAGE_TOKENS
 from pylex.text.tokens import Reading, Segment, Token
@@ -108,25 +109,28 @@ class Pipeline:
         for batches in self._together(documents, rules):
             yield from pipeline._solve(batches, rules, int(chains))
 
-    def passage(self, batch: Batch, wanted: Collection[Token] | None = None) -> Passage:
+    def passage(
+        self, batch: Batch, wanted: Collection[Token] | None = None, open_: Collection[Token] = ()
+    ) -> Passage:
         """Return the spans to tag, the `wanted` tokens among them. Each part stands alone.
 
+        Multiwords stay in doubt around both those and the `open_` tokens.
         If no constraint could want them, a trained method leaves out the hopeless readings.
         """
-        segments = self._settled(chain(*batch), wanted or ())
+        segments = self._settled(chain(*batch), {*(wanted or ()), *open_})
         documents = [number for number, part in enumerate(batch) for _ in part]
         return Passage(segments, self.lexicon, self.model, self._readings(wanted), documents)
 
     def options(self, passage: Passage) -> tuple[Options, Bools]:
         """Return a passage's options, and which of them are open before any constraint."""
-        options = Options(passage, self.doubts)
-        if self.listed is None or not len(passage):
-            return options, np.ones(len(options), bool)
-        # A sense that cannot be an answer gives way to a target's, and to the user's own.
-        unlisted, best = passage.rows >= len(self.listed), passage.by_span.best
-        target = np.array([span.id is not None for span in passage.spans])[passage.span]
-        outranked = best(passage.standing == GLOSSARY) | (target & best(~unlisted))
-        return options, options.spread(~(unlisted & outranked), True)
+        options, allowed = Options(passage, self.doubts, self.listed), _as_defined(passage)
+        if self.listed is not None and len(passage):
+            # A sense that cannot be an answer gives way to a target's, and to the user's own.
+            unlisted, best = options.unlisted, passage.by_span.best
+            target = np.array([span.id is not None for span in passage.spans])[passage.span]
+            outranked = best(allowed & (passage.standing == GLOSSARY)) | (target & best(~unlisted))
+            allowed &= ~(unlisted & outranked)
+        return options, options.spread(allowed, True)
 
     def evidence(self, options: Options, allowed: Bools) -> Evidence:
         """Return what the sources make of a passage's options."""
@@ -172,7 +176,9 @@ class Pipeline:
         self, batches: Sequence[Batch], places: Mapping[Constraint, list[Place]], chains: int
     ) -> list[Solved]:
         wanted = wanted_tokens(places) if places else None
-        laid_out = [self.options(self.passage(batch, wanted)) for batch in batches]
+        # A multiword whose sense is forbidden can still be read word by word.
+        forbidden = {p.token for rule in places if isinstance(rule, Forbid) for p in places[rule]}
+        laid_out = [self.options(self.passage(batch, wanted, forbidden)) for batch in batches]
         options = [each for each, _ in laid_out]
         enforcer = Enforcer(options, [allowed for _, allowed in laid_out], places)
         weighed = list(map(self.evidence, options, enforcer.allowed))
@@ -201,7 +207,7 @@ class Pipeline:
 
     def _like(self, options: Options, chosen: Ints) -> Bools:
         """Return the chosen options, and the senses that could be answers in their place."""
-        answers = options.spread(options.passage.rows < len(self.listed or self.lexicon), False)
+        answers = options.spread(~options.unlisted, False)
         theirs = chosen[options.variable]
         same_word = answers & answers[theirs] & (options.span == options.span[theirs])
         return np.asarray(same_word | (np.arange(len(options)) == theirs))
@@ -235,6 +241,18 @@ class Pipeline:
         if not wanted:
             return usual
         return lambda token: token.readings if token in wanted else usual(token)
+
+
+def _as_defined(passage: Passage) -> Bools:
+    """Keep each abbreviation that the text defines to the senses that state its long form."""
+    allowed, lexicon = np.ones(len(passage), bool), passage.lexicon
+    for span, token in enumerate(passage.spans):
+        if token.expansion and token.id is None:
+            own = passage.candidates(span)
+            senses = map(lexicon.sense, passage.rows[own].tolist())
+            if any(stated := [states(s.definition, token.expansion, lexicon) for s in senses]):
+                allowed[own] = stated
+    return allowed
 
 
 def _likely_readings(token: Token) -> Sequence[Reading]:

@@ -12,10 +12,15 @@ from pylex.results import Unmatched
 from pylex.solving.options import Kind
 from pylex.solving.outcome import Outcome
 from pylex.text.covering import is_name
+from pylex.text.lemmas import is_acronym
 from pylex.text.tokens import Token
 
+_LONGEST_ACRONYM = 7
 
-def unmatched(outcome: Outcome, listed: Bools, confidences: Floats | None) -> list[list[Unmatched]]:
+
+def unmatched(
+    outcome: Outcome, listed: Bools, confidences: Floats | None, threshold: float
+) -> list[list[Unmatched]]:
     """Return each sentence's unmatched words. The `listed` options are those that are answers."""
     options, passage = outcome.options, outcome.options.passage
     found: dict[int, Unmatched] = {}
@@ -33,14 +38,25 @@ def unmatched(outcome: Outcome, listed: Bools, confidences: Floats | None) -> li
         token = passage.spans[options.span[option]]
         sure = None if unlisted is None else round(unlisted.item(option), 4)
         fields: tuple[Any, ...]
-        if (candidate := options.candidate.item(option)) >= 0:
+        own = passage.candidates(options.span.item(option))
+        if options.kind[option] == Kind.NAME and confidences is not None:
+            # Wi-Fi may pass for a name, but is the modern sense all the same.
+            lone = len(own) == 1 and options.unlisted[own[0]]
+            lone = lone and passage.lexicon.sense(passage.rows.item(own[0])).headword == token.text
+            candidate, shown = own[0] if lone else -1, True
+        else:
+            candidate = options.candidate.item(option)
+            shown = confidences is None or confidences[option] >= threshold
+        if candidate >= 0:
             sense = passage.lexicon.sense(passage.rows.item(candidate))
-            fields = sense.lemma, _unlisted_reason(sense, passage.lexicon), sense.definition
+            reason = _unlisted_reason(token, sense, passage.lexicon)
+            fields = sense.lemma, reason, sense.definition if shown else token.expansion
         elif options.kind[option] == Kind.NAME:
             fields = passage.lexicon.fold(token.text), "name", None
         else:
-            fields = token.lemma, "no sense fits", None
-        found[options.token.item(option)] = Unmatched._make((*token[:3], *fields, sure))
+            fields = token.lemma, "no sense fits", token.expansion
+        parts = token.parts if len(token.parts) > 1 else ()
+        found[options.token.item(option)] = Unmatched._make((*token[:3], *fields, sure, parts))
 
     sentences: list[list[Unmatched]] = [[] for _ in passage.segments]
     for place in sorted(found):
@@ -49,18 +65,14 @@ def unmatched(outcome: Outcome, listed: Bools, confidences: Floats | None) -> li
 
 
 def _reason(token: Token) -> Any:
-    if token.expansion or _is_acronym(token.text):
+    if token.expansion or (is_acronym(token.text) and len(token.text) <= _LONGEST_ACRONYM):
         return "abbreviation"
     return "name" if is_name(token) else "unknown word"
 
 
-def _unlisted_reason(sense: Sense, lexicon: Lexicon) -> str:
-    if _is_acronym(sense.headword):
-        return "abbreviation"
-    if sense.headword != sense.headword.lower():
+def _unlisted_reason(token: Token, sense: Sense, lexicon: Lexicon) -> str:
+    if sense.id.partition("%")[2].startswith("name"):
         return "name"
+    if token.expansion or is_acronym(sense.headword):
+        return "abbreviation"
     return "no sense fits" if lexicon.layers[0].entry(sense.lemma) else "unknown word"
-
-
-def _is_acronym(text: str) -> bool:
-    return 1 < len(letters := text.removesuffix("s")) <= 6 and letters.isupper()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from pylex.lexicons import Lexicon
 from pylex.text.forms import Form, Forms
 from pylex.text.lemmas import is_acronym
 from pylex.text.tokens import Reading, Token
@@ -60,12 +61,11 @@ def expanded(token: Token, form: Form, abbreviations: Mapping[str, str], forms: 
     """Return a token that is one of the abbreviations, or its plural, with what it stands for."""
     short = token.text if token.text in abbreviations else token.text.removesuffix("s")
     long, lexicon = abbreviations[short], forms.lexicon
-    meaning = lexicon.fold(long)
     own = [
         reading
         for reading in forms.get(token.text).readings or form.readings
         if any(
-            sense.pos == reading.pos and _says(lexicon.fold(sense.definition), meaning)
+            sense.pos == reading.pos and states(sense.definition, long, lexicon)
             for _, sense in lexicon.entry(reading.lemma)
         )
     ]
@@ -79,10 +79,7 @@ def expanded(token: Token, form: Form, abbreviations: Mapping[str, str], forms: 
     return Token(*token[:3], lemma, pos, kept, content=True, expansion=long)
 
 
-def _says(definition: str, meaning: str) -> bool:
-    """Say whether a folded definition begins with a long form, singular or plural."""
-    return bool(
-        re.match(
-            rf"(?:(?:an?|the)_)?{re.escape(meaning.removesuffix('s'))}s?(?![^\W_])", definition
-        )
-    )
+def states(definition: str, long: str, lexicon: Lexicon) -> bool:
+    """Say whether a definition begins with a long form, singular or plural."""
+    meaning = re.escape(lexicon.fold(long).removesuffix("s"))
+    return bool(re.match(rf"(?:(?:an?|the)_)?{meaning}s?(?![^\W_])", lexicon.fold(definition)))

@@ -75,7 +75,9 @@ def _lists_entries(key: str, value: object) -> bool:
     """Say whether a value is a list of entries, and not the senses of the word that is its key."""
     match value:
         case [dict(first), *_]:
-            return _is_entry(first) and key.lower() not in map(str.lower, map(str, first.values()))
+            entries = (entry for entry in value if isinstance(entry, dict))
+            named = (key.lower() in map(str.lower, map(str, e.values())) for e in entries)
+            return _is_entry(first) and not all(named)
     return False
 
 

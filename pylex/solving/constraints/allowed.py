@@ -10,7 +10,7 @@ import numpy as np
 from pylex.features.arrays import Bools, Ints
 from pylex.solving.constraints import Forbid, Pin
 from pylex.solving.constraints.occurrences import Place
-from pylex.solving.constraints.subjects import subjects
+from pylex.solving.constraints.subjects import subjects_of
 from pylex.solving.options import Kind, Options
 from pylex.text.tokens import Token
 
@@ -67,13 +67,16 @@ class AllowedSenses:
                 self.allowed[other] &= options.kind[other] == Kind.SENSE
             elif alone or any(len(rivals[s].places) > 1 for s in (span, theirs) if s in rivals):
                 self.allowed[other] = False
+        mine = options.span == span
+        later = np.isin(options.variable, options.variable[mine & (options.kind == Kind.COVERED)])
+        self.allowed[later & ~mine] = False
 
     def confine(self, domains: frozenset[str], *, strict: bool) -> None:
         """Keep the words to these domains, as `Domain` describes."""
         passage = self.options.passage
         if not len(passage):
             return
-        own = [subjects(sense) for sense in passage.senses]
+        own = subjects_of(self.options)
         inside = np.array([not domains.isdisjoint(each) for each in own])
         within = inside | [not each for each in own]
         best = passage.by_span.best

@@ -40,7 +40,7 @@ class Enforcer:
                     self._before[place.part].restrict(constraint, place)
             elif isinstance(constraint, Domain):
                 for part in self._before:
-                    domains = constraint.subjects(part.options.passage.lexicon)
+                    domains = constraint.subjects(part.options.listed)
                     part.confine(domains, strict=constraint.strict)
         self._ties = ties.tie(self._before, places)
         for part in self._before if places else ():

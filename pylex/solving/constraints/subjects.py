@@ -23,6 +23,12 @@ def subjects(sense: Sense) -> frozenset[str]:
     return frozenset(map(fold, sense.domains))
 
 
+def subjects_of(options: Options) -> list[frozenset[str]]:
+    """Return each candidate's domains. A sense that cannot be an answer is neutral."""
+    pairs = zip(options.passage.senses, options.unlisted.tolist(), strict=True)
+    return [frozenset() if unlisted else subjects(sense) for sense, unlisted in pairs]
+
+
 @lru_cache(maxsize=8)
 def narrower(lexicon: Lexicon) -> dict[str, set[str]]:
     """Map each domain to itself and its branches, as sport to baseball."""
@@ -37,8 +43,8 @@ def subject_clashes(
     options: Options, allowed: Bools, named: Collection[int]
 ) -> Iterator[tuple[int, int]]:
     """Yield each sentence's options of different subjects; `named` variables are never excused."""
-    senses = options.passage.senses
-    own = [subjects(senses[c]) if c >= 0 else frozenset() for c in options.candidate.tolist()]
+    of_senses = subjects_of(options)
+    own = [of_senses[c] if c >= 0 else frozenset() for c in options.candidate.tolist()]
     open_ = allowed & ~options.is_none
     for variables in options.sentences():
         choices = [{o: own[o] for o in options.of_variable(v) if open_[o]} for v in variables]
