@@ -79,4 +79,5 @@ def _is_short_form(note: str, term: str) -> bool:
     letters = [letter for letter in note.lower() if letter.isalpha()]
     shared = sum(letter in term.lower() for letter in letters)
     alike = shared >= max(len(letters) - 1, 2) and (len(term) > 8 or note[0] == term[0])
-    return note.isalnum() and marks > 1 and len(note) > 2 and alike
+    region = re.fullmatch(r"N?[A-Z][a-z]+E", note)  # As in AmE.
+    return note.isalnum() and marks > 1 and len(note) > 2 and alike and not region

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -35,6 +36,9 @@ ENCODERS = ("FacebookAI/roberta-base", "sentence-transformers/all-MiniLM-L6-v2")
 """The encoders that read text and definitions, unless others are chosen."""
 
 CONTEXTUAL = METHODS["contextual"]
+# The head leaves only a fifth as many documents unseen as the tables do, so the written
+# sentences, whose senses are equally common, must count for as much less.
+_WRITTEN_SHARE = 0.2
 
 
 class Encoders:
@@ -82,7 +86,7 @@ def learn_profiles(
     """Return the weights that mix a partial head with partial tables, drawn to `combined`'s."""
     notes = encoders.notes(curriculum.general)
     model = Model(arrays={**tables.arrays, **head}, notes={**tables.notes, **notes})
-    held_out = [*curriculum.development, *with_documents(curriculum.held_out)]
+    held_out = [*curriculum.development, *_lighter(with_documents(curriculum.held_out), 1)]
     found = examples(held_out, curriculum.partial_lexicon, model)
     general = learn_profile(CONTEXTUAL, found, combined.profiles[COMBINED.name])
     layered = glossary_examples(held_out, curriculum.modern, model)
@@ -91,11 +95,16 @@ def learn_profiles(
     # Another dictionary has no learned tables, and no traits in the head.
     arrays = {**word_vectors(), **head, f"{PREFIX}traits": np.zeros_like(head[f"{PREFIX}traits"])}
     stranger = Model(arrays=arrays, notes=notes)
-    some = [*curriculum.development, *curriculum.held_out[::3]]
+    some = [*curriculum.development, *_lighter(curriculum.held_out, 3)]
     found = as_if_unknown(some, curriculum.general, stranger)
     untrained = learn_profile(CONTEXTUAL, found, combined.profiles[f"{COMBINED.name}/untrained"])
     name = CONTEXTUAL.name
     return {name: general, f"{name}/glossary": glossary, f"{name}/untrained": untrained}
+
+
+def _lighter(texts: Sequence[Labelled], step: int) -> list[Labelled]:
+    """Return one text in `step`, which together count for their share."""
+    return [replace(t, importance=t.importance * _WRITTEN_SHARE * step) for t in texts[::step]]
 
 
 def final_model(
