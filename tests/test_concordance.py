@@ -47,7 +47,7 @@ def run(tmp_path, monkeypatch, capsys):
     [
         ("cell", "Cells divide. A stem cell has a _cell_ wall.", ["Cells", "stem cell", "cell"]),
         ("cell", "Excellent cellars. See www.cell.com or cell_id.", []),
-        ("prisoner", "The pris-\noner met two priso\xadners.", ["pris- oner", "priso\xadners"]),
+        ("prisoner", "The pris-\noner met two priso\xadners.", ["prisoner", "priso\xadners"]),
         ("geese", "A goose honked at the geese.", ["goose", "geese"]),
         ("see", "I saw him. He sharpened the saw.", ["saw"]),
         ("leaf", "The leaves fell. She leaves the room.", ["leaves"]),
@@ -64,7 +64,10 @@ def test_every_form_of_a_word_is_found_and_no_other_word(tagger, word, text, fou
     assert [use.word for use in uses] == found
     for use in uses:
         assert use.text[use.start :].startswith(use.word)
-        assert text[use.document_start : use.document_end].split() == use.word.split()
+        assert (
+            text[use.document_start : use.document_end].replace("-\n", "").split()
+            == use.word.split()
+        )
         assert (use.sense is None) != (use.reason is None)
 
 

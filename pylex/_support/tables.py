@@ -86,7 +86,8 @@ def read_table(lines: Iterable[str], name: str, sought: Sought) -> Table:
         if fitting:
             separator = max(fitting, key=lambda s: len(splits[s]))
             if len(sought) == 1:  # One name alone may well be the value of a cell.
-                _check_first(head, name, separator)
+                split = (next(csv.reader([text], delimiter=separator)) for text in head)
+                _check_first([Row(*row) for row in enumerate(split, 1)], name)
             width = len(splits[separator])
             if width == 1 and name.lower().removesuffix(".gz").endswith(".tsv"):
                 separator = "\t"
@@ -96,12 +97,20 @@ def read_table(lines: Iterable[str], name: str, sought: Sought) -> Table:
 
 
 def find_table(rows: Iterable[Row], name: str, sought: Sought) -> Table | None:
-    """Return the table in rows that are already split, or None if they have no such header."""
+    """Return the table in rows that are already split, or None if they have no such header.
+
+    Raises PylexError if either of two rows could be the header.
+    """
     rows = iter(rows)
-    header = next(
-        (r.cells for r in islice(rows, HEADER_LINES) if _is_header(r.cells, sought)), None
-    )
-    return None if header is None else _table(name, header, rows)
+    head: list[Row] = []
+    for row in islice(rows, HEADER_LINES):
+        head.append(row)
+        if _is_header(row.cells, sought):
+            if len(sought) == 1:
+                width = max(len(cells) for _, cells in head)
+                _check_first([Row(n, c + [""] * (width - len(c))) for n, c in head], name)
+            return _table(name, row.cells, rows)
+    return None
 
 
 def _is_header(cells: list[str], sought: Sought) -> bool:
@@ -109,13 +118,16 @@ def _is_header(cells: list[str], sought: Sought) -> bool:
     return all(keys.intersection(map(column_key, names)) for names in sought)
 
 
-def _check_first(head: list[str], name: str, separator: str) -> None:
-    """Raise PylexError if a line above the seeming header, the last one, is a whole row too."""
-    *above, header = (next(csv.reader([line], delimiter=separator)) for line in head)
-    for number, cells in enumerate(above, 1):
-        if len(cells) == len(header) > 1 and all(cell[:1].strip() for cell in cells):
+def _check_first(head: list[Row], name: str) -> None:
+    """Raise PylexError if a row above the seeming header, the last one, is a whole row too."""
+    *above, header = head
+    # A first column of row numbers often has no heading.
+    needed = {n for n, cell in enumerate(header.cells) if n and cell.strip()}
+    for line, cells in above:
+        filled = {n for n, cell in enumerate(cells) if cell[:1].strip()}
+        if len(cells) == len(header.cells) and len(filled) > 1 and needed <= filled:
             raise PylexError(
-                f"{name}: either line {number} or line {len(head)} could be the header. "
+                f"{name}: either line {line} or line {header.line} could be the header. "
                 "Name a column of the first, or delete the lines above the second."
             )
 

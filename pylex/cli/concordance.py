@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     from pylex.concordances.search import Search
     from pylex.concordances.uses import Concordance
 
-    format, inputs = format_from(args, _FORMATS), inputs_from(args.input)
+    format, inputs = format_from(args, _FORMATS), inputs_from(args.input, args)
     protect(args, inputs)
     if args.output not in STDOUT and Path(args.output).is_file() and _is_corrected(args.output):
         raise PylexError(f"{args.output} holds corrections in its column 'sense'. Name a new file.")
@@ -53,7 +53,9 @@ def run(args: argparse.Namespace) -> int:
     search = Search(tagger, args.words)
     pieces = failures.sift(reading_from(args, tagger.lexicon.language).inputs(inputs))
     uses = work(search, pieces, inputs, args.jobs)
-    found = Concordance.of(search.words, uses, least_sure_first=args.least_sure_first)
+    found = Concordance.of(
+        search.words, uses, least_sure_first=args.least_sure_first, grain=tagger.grain
+    )
     if failures.count and not found.uses:
         return failures.status(written=False)
     view = {"table": views.table, "csv": views.csv, "jsonl": views.jsonl, "html": views.page}

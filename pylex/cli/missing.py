@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         raise PylexError("--top must be 1 or more.")
     if args.output and Path(args.output).is_file() and Path(args.output).stat().st_size:
         raise PylexError(f"{args.output} exists, and may have been filled in. Name a new file.")
-    inputs = inputs_from([*args.files, *args.input])
+    inputs = inputs_from([*args.files, *args.input], args)
     tagger, failures = options.tagger_from(args, args.method), Failures()
     pieces = failures.sift(reading_from(args, tagger.lexicon.language).inputs(inputs))
     tallies = work(partial(tally, tagger), pieces, inputs, args.jobs)

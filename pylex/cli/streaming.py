@@ -2,14 +2,17 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import partial
 from itertools import chain, groupby, islice
 from typing import TypeVar
 
+from pylex._support.files import suffix
 from pylex._support.parallel import spread
 from pylex._support.progress import meter
+from pylex.cli import report
 from pylex.errors import PylexError
 from pylex.formats.inputs import STDIN, Input, find_inputs, status
 from pylex.formats.pieces import Piece, batches, with_abbreviations
@@ -17,19 +20,57 @@ from pylex.formats.readers import Reading
 
 T = TypeVar("T")
 
+_OPENING = 4096
+_OWN_PAGE = re.compile(rb"(?s)<!DOCTYPE html>.{,1000}\n\.pylex-page \{")
+_OWN_COLUMNS = {b"word", b"sense", b"answer", b"query", b"document_start", b"document_end"}
 
-def inputs_from(paths: Sequence[str]) -> list[Input]:
-    """Return the files that the paths name, or else standard input."""
+
+def inputs_from(paths: Sequence[str], args: argparse.Namespace) -> list[Input]:
+    """Return the files that the paths name, or else standard input.
+
+    A folder's files that are no part of a corpus are reported and left out.
+    """
     if not paths and sys.stdin and sys.stdin.isatty():
         raise PylexError("There is nothing to read. Give -i FILE, or see --help.")
     # In `pylex tag -i . > out`, the shell has made the output before the folder is listed.
     stdout = status(1)
+    labels = [args.labels] if isinstance(args.labels, str) else args.labels or ()
+    settings = [one for path in (*labels, *(args.lexicon or ())) for one in find_inputs(path)]
+    output = status(args.output) if args.output else None
+
+    def belongs(one: Input) -> bool:
+        if any(one.is_file(setting.status) for setting in settings):
+            kind = "it is this run's labels or dictionary"
+        elif _OWN_PAGE.match(opening := _opening(one)):
+            kind = "it is a page that pylex wrote"
+        # A concordance may hold corrections. As an input, it is safe from being overwritten.
+        elif _is_concordance(opening) and not one.is_file(output):
+            kind = "it is a concordance"
+        else:
+            return True
+        report(f"Left out {one.name}, since {kind}.")
+        return False
+
     return [
         one
         for path in paths or [STDIN]
         for one in find_inputs(path)
-        if one.path == path or not one.is_file(stdout)
+        if one.path == path or (not one.is_file(stdout) and belongs(one))
     ]
+
+
+def _opening(one: Input) -> bytes:
+    """Return the start of a file that pylex could have written, and else nothing."""
+    if suffix(one.path) not in (".html", ".htm", ".csv", ".tsv", ".jsonl", ".json"):
+        return b""
+    try:
+        return next(Input(one.path).blocks(), b"")[:_OPENING]
+    except PylexError:  # Reading it will report the cause.
+        return b""
+
+
+def _is_concordance(opening: bytes) -> bool:
+    return _OWN_COLUMNS.issubset(re.findall(rb"\w+", opening.partition(b"\n")[0]))
 
 
 def reading_from(args: argparse.Namespace, language: str) -> Reading:

@@ -103,7 +103,7 @@ def _inputs(args: argparse.Namespace) -> list[Input]:
         raise PylexError("There is nothing to tag. Give a text or -i FILE; see pylex tag --help.")
     if args.text and all("." in word and Input(word).size is not None for word in args.text):
         raise PylexError(f"{args.text[0]} is a file. To tag what it holds, put -i before it.")
-    return [] if args.text else inputs_from(args.input)
+    return [] if args.text else inputs_from(args.input, args)
 
 
 def _typed(words: Sequence[str], reading: Reading) -> Pieces:

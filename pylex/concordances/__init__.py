@@ -35,7 +35,9 @@ def concordance(
     pieces = _pieces([texts] if isinstance(texts, str | Document) else texts)
     work = batches(filter(None, with_abbreviations(pieces)))
     uses = chain.from_iterable(spread(search, work, jobs))
-    return Concordance.of(search.words, uses, least_sure_first=least_sure_first)
+    return Concordance.of(
+        search.words, uses, least_sure_first=least_sure_first, grain=search.tagger.grain
+    )
 
 
 def _pieces(texts: Iterable[str | Document]) -> Iterator[Piece]:

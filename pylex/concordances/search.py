@@ -14,6 +14,7 @@ from pylex.lexicons import Lexicon
 from pylex.results import Sentence, Unmatched, Word
 from pylex.tagger import Tagger
 from pylex.text.abbreviations import defined
+from pylex.text.tokenizer import BEFORE_NOT
 from pylex.text.tokens import Segment, Token
 
 CONTEXT = 400
@@ -24,6 +25,7 @@ NOT_TAGGED = "not tagged"
 _LETTERS = r"[\w\u0300-\u036f\u0900-\u0963\xad]"
 _WORD = re.compile(rf"{_LETTERS}+")
 _HYPHENATED = re.compile(rf"(?<!{_LETTERS})({_LETTERS}++)-[ \t]*\r?\n[ \t]*({_LETTERS}+)")
+_NEGATED = re.compile(r"(?<![^\W_])([a-z]{1,6})(?=n['’]t)", re.IGNORECASE)
 # Only places where a sentence surely ends: not after "Mr." or "Prof.".
 _SURE_END = re.compile(
     r"""[.!?](?:(?<=[a-z]{4}.)|(?<=\s[a-z]{3}.)|(?<=[\d)"”’].)|(?=["”’)]))["”’)]*"""
@@ -56,15 +58,15 @@ class Search:
 
     def __init__(self, tagger: Tagger, words: Iterable[str]) -> None:
         self.tagger, self.lexicon = tagger, tagger.lexicon
-        queries: dict[tuple[str, ...], _Query] = {}
+        names: dict[tuple[tuple[str, ...], ...], str] = {}
         for word in words:
-            if not (parts := _words(_lemma(self.lexicon, word))):
+            if not all(lemmas := tuple(map(_words, _lemmas(self.lexicon, word)))):
                 raise PylexError(f"{word!r} is not a word. Give one, such as bank or 'ice cream'.")
-            queries.setdefault(parts, _Query(word, parts))
-        if not queries:
+            names.setdefault(lemmas, word)
+        if not names:
             raise PylexError("Give at least one word to look for.")
-        self._queries = tuple(queries.values())
-        self.words = tuple(query.name for query in self._queries)
+        self._queries = tuple(_Query(names[lemmas], one) for lemmas in names for one in lemmas)
+        self.words = tuple(names.values())
 
     def __call__(self, pieces: Sequence[Piece]) -> list[Use]:
         """Return the uses in some pieces, in order."""
@@ -89,6 +91,8 @@ class Search:
             ]
         if "-\n" in text or "-\r" in text:
             places += [(match, match[1] + match[2]) for match in _HYPHENATED.finditer(text)]
+        if any(ending in text for ending in ("n't", "n’t", "N'T", "N’T")):
+            places += [(m, BEFORE_NOT.get(m[0].lower(), m[0])) for m in _NEGATED.finditer(text)]
         return sorted(
             # Underscores mark emphasis in plain text.
             _Hit(at + match.start() + len(word) - len(word.lstrip("_")), at + match.end(), query)
@@ -107,9 +111,9 @@ class Search:
         for hit in hits:
             number = max(bisect_right(sentences, hit.start, key=lambda s: s.start) - 1, 0)
             word = self._word(hit, sentences[number], segments[number].tokens)
-            if word and (word.start, hit.query) not in seen:
-                seen.add((word.start, hit.query))
-                yield _use(hit.query.name, word, sentences[number], piece)
+            if word and (word.start, hit.query.name) not in seen:
+                seen.add((word.start, hit.query.name))
+                yield _use(self.lexicon, hit.query.name, word, sentences[number], piece)
 
     def _word(
         self, hit: _Hit, sentence: Sentence, tokens: Sequence[Token]
@@ -147,8 +151,14 @@ class Search:
             return self._holds(lemma, query)
         if self.lexicon.language != "english" or not self.lexicon.roots(word.lemma):
             return self._holds(lemma, query)
-        # A plural with senses of its own, such as "glasses", is a form of the word, but no "saw".
-        plural = ("_".join(query.words), "noun") in self.lexicon.bases(word.lemma)
+        # A plural or comparative with senses of its own ("glasses", "worse") is a form of the word,
+        # but the noun "saw" is no form of "see".
+        base = "_".join(query.words)
+        if not isinstance(word, Unmatched) and word.pos in ("adjective", "adverb"):
+            return not {(base, "adjective"), (base, "adverb")}.isdisjoint(
+                self.lexicon.roots(word.lemma)
+            )
+        plural = (base, "noun") in self.lexicon.bases(word.lemma)
         return plural and (not isinstance(word, Word) or word.pos == "noun")
 
     def _holds(self, words: Sequence[str], query: _Query) -> bool:
@@ -194,10 +204,11 @@ def _forms(lexicon: Lexicon, queries: tuple[_Query, ...]) -> _Forms:
     return _Forms(lexicon, queries)
 
 
-def _lemma(lexicon: Lexicon, word: str) -> str:
-    """Return the lemma that a user means by a word: itself, unless it is only an inflection."""
+def _lemmas(lexicon: Lexicon, word: str) -> list[str]:
+    """Return the lemmas that a user means by a word: itself, unless it is only an inflection."""
     form = lexicon.fold(word)
-    return next((lemma for lemma, _ in lexicon.roots(form)), form)
+    roots = list(dict.fromkeys(lemma for lemma, _ in lexicon.roots(form)))
+    return roots if roots and form not in roots else [form]
 
 
 def _words(lemma: str) -> tuple[str, ...]:
@@ -228,10 +239,29 @@ def _around(piece: Piece, hits: Sequence[_Hit]) -> Piece:
     )
 
 
-def _use(query: str, word: Word | Unmatched | Token, sentence: Sentence, piece: Piece) -> Use:
-    # A spreadsheet may change line ends, which would move the word within its sentence.
-    before = " ".join(f"{sentence.text[: word.start - sentence.start]}|".split())
-    place = query, " ".join(word.text.split()), " ".join(sentence.text.split()), len(before) - 1
+def _on_one_line(lexicon: Lexicon, text: str, start: int, end: int) -> tuple[str, str, int]:
+    """Return a sentence's word from `start` to `end`, the sentence, and the word's new start.
+
+    A spreadsheet may change line ends, which would move the word within its sentence.
+    """
+    characters = list(text)
+    for match in _HYPHENATED.finditer(text) if "\n" in text else ():
+        first, last = match.end(1), match.start(2)
+        # A compound keeps its hyphen, as does the edge of the word itself.
+        whole = first != end and last != start and lexicon.roots(lexicon.fold(match[1] + match[2]))
+        characters[first:last] = ["" if whole else "-", *[""] * (last - first - 1)]
+
+    def line(part: list[str]) -> str:
+        return " ".join("".join(part).split())
+
+    return line(characters[start:end]), line(characters), len(line([*characters[:start], "|"])) - 1
+
+
+def _use(
+    lexicon: Lexicon, query: str, word: Word | Unmatched | Token, sentence: Sentence, piece: Piece
+) -> Use:
+    start = word.start - sentence.start
+    place = query, *_on_one_line(lexicon, sentence.text, start, start + len(word.text))
     source = piece.document, *piece.span(word.start, word.end), piece.fields
     if isinstance(word, Word):
         return Use(

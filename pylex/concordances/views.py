@@ -7,7 +7,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from pylex.formats.jsontext import dump, one_line
-from pylex.formats.writers import csv_row
+from pylex.formats.writers import csv_row, field_text
 from pylex.results import html
 from pylex.results.table import printable
 from pylex.results.wording import percent
@@ -43,10 +43,12 @@ def table(concordance: Concordance) -> Iterator[str]:
 
 def csv(concordance: Concordance) -> Iterator[str]:
     """Yield a header, and a row for each use."""
-    yield csv_row(COLUMNS)
+    carried = concordance.carried()
+    yield csv_row([*COLUMNS, *carried.values()])
     for use in concordance.uses:
         record = use.record() | {"synonyms": "; ".join(use.synonyms)}
-        yield csv_row(record[column] for column in COLUMNS)
+        others = (field_text((use.fields or {}).get(name)) for name in carried)
+        yield csv_row([*(record[column] for column in COLUMNS), *others])
 
 
 def jsonl(concordance: Concordance) -> Iterator[str]:
@@ -69,6 +71,7 @@ def chart(concordance: Concordance) -> str:
         for group in groups:
             count, sense = len(group.uses), group.sense
             kind, name = (sense.pos or "", sense.headword) if sense else ("none", _name(group))
+            name = group.sense_class or name
             parts.append(
                 f'<details class="sense {escape(kind)}"{unfolded}>'
                 f'<summary style="--share:{count / len(groups[0].uses):.1%}">'
@@ -100,7 +103,7 @@ def _sides(use: Use) -> tuple[str, str]:
 
 
 def _name(group: Group) -> str:
-    return group.sense.id if group.sense else f"({group.reason})"
+    return group.sense_class or (group.sense.id if group.sense else f"({group.reason})")
 
 
 def _uses(count: int) -> str:

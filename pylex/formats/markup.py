@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from html import unescape
 from html.entities import html5
 from html.parser import HTMLParser
@@ -53,10 +53,15 @@ _STRAY = re.compile(
     r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?>"""
 )
 
-_MARKDOWN_UNSEEN = _names("CodeBlock HtmlBlock Image MetadataBlock")
+_MARKDOWN_UNSEEN = _names("CodeBlock HtmlBlock Image")
 _MARKDOWN_INLINE = _names("Emphasis Image Link Strikethrough Strong")
+_FRONT_MATTER = re.compile(
+    r"(?s)[\s\ufeff]*+(---|\+\+\+)[ \t]*\r?\n(?![ \t]*\r?\n)"
+    r".*?(?<=\n)(?:\1|\.\.\.)[ \t]*(?![^\r\n])"
+)
+_END_TAG = re.compile(r"</([\w-]+)")
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,]\d+)?"
-_TIMING = re.compile(rf"[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}")
+_TIMING = re.compile(rf"[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME})")
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _IN_CUE = re.compile(rf"({_ENTITY};)|<rt>[^<]*|</?[a-zA-Z\d][^<>]*>|\{{\\[^{{}}]*\}}|(\\[Nn])")
 
@@ -104,7 +109,8 @@ def markdown(source: str) -> Visible:
     """
     page, unseen = _Page(source), 0
     visible = page.visible
-    for kind, value, start, end in _markdown_events(source):
+    events = list(_markdown_events(source))
+    for (kind, value, start, end), ends in zip(events, _end_tags(events), strict=True):
         if kind in ("Start", "End"):
             if (kind, value) == ("Start", "HtmlBlock"):
                 page.read(start, end)
@@ -112,9 +118,9 @@ def markdown(source: str) -> Visible:
                 unseen += 1 if kind == "Start" else -1
             if value not in _MARKDOWN_INLINE:
                 visible.separate(PARAGRAPH)
-                page.end_inline_code()
+                page.end_block()
         elif kind == "InlineHtml":
-            page.read(start, end)
+            page.read(start, end, ends)
         elif unseen or page.hidden:
             continue
         elif kind in ("Text", "Code", "DisplayMath"):
@@ -128,13 +134,24 @@ def subtitles(source: str) -> Visible:
     """Return the spoken words of SRT or WebVTT. Raises PylexError if it has text but no cue."""
     visible, in_cue, timed = Visible(), False, False
     lines = list(_LINE.finditer(source))
+    until, said, above, height, rolling = "", "", 0, 0, False
     for line, following in zip(lines, [*lines[1:], lines[-1]], strict=True):
         text, done = line[1], line.start()
-        if _TIMING.match(text):
+        if timing := _TIMING.match(text):
             in_cue = timed = True
+            rolling, until = timing[1] == until, timing[2]
+            above, height = height, 0
         elif not text or (text.strip(" \t\ufeff").isdigit() and _TIMING.match(following[1])):
             in_cue = False
         elif in_cue:
+            height += 1
+            if not (words := _IN_CUE.sub(r"\1", text).strip()):
+                continue
+            # Captions that roll up show the last line of one cue again as the first of the next.
+            again = rolling and words == said and (above > 1 or bool(following[1]))
+            said, rolling = words, False
+            if again:
+                continue
             # A dash brings in another speaker. Otherwise a sentence runs on from line to line.
             visible.separate("\n" if text.startswith("-") else " ")
             for match in _IN_CUE.finditer(source, *line.span(1)):
@@ -154,10 +171,12 @@ def _markdown_events(source: str) -> Iterator[tuple[str, Any, int, int]]:
 
     options = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH
     options |= Options.ENABLE_TASKLISTS | Options.ENABLE_HEADING_ATTRIBUTES | Options.ENABLE_GFM
-    options |= Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
-    options |= Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
+    source = re.sub(r"\r(?!\n)", "\n", source)
+    # The parser's own option would take any text between two rules for front matter.
+    if front := _FRONT_MATTER.match(source):
+        source = "\n" * front.end() + source[front.end() :]
     # The parser counts bytes of UTF-8, of which those like 10xxxxxx start no character.
-    data = re.sub(r"\r(?!\n)", "\n", source).encode(errors="replace")
+    data = source.encode(errors="replace")
     continuing = np.flatnonzero(np.frombuffer(data, np.uint8) >> 6 == 2)
     events: list[Any] = list(events_with_range(data.decode(), options=options))
     spans = np.array([(span["start"], span["end"]) for _, span in events], int)
@@ -165,6 +184,19 @@ def _markdown_events(source: str) -> Iterator[tuple[str, Any, int, int]]:
     for (event, _), (start, end) in zip(events, spans.tolist(), strict=True):
         [(kind, value)] = event.items() if isinstance(event, dict) else [(event, None)]
         yield kind, next(iter(value)) if isinstance(value, dict) else value, start, end
+
+
+def _end_tags(events: Iterable[tuple[str, Any, int, int]]) -> list[dict[str, int]]:
+    """Return for each event where the last end tag of each name stands in its block."""
+    ends: dict[str, int] = {}
+    found = []
+    for kind, value, start, _ in events:
+        if kind in ("Start", "End") and value not in _MARKDOWN_INLINE:
+            ends = {}
+        elif kind == "InlineHtml" and (tag := _END_TAG.match(value)):
+            ends[tag[1].lower()] = start
+        found.append(ends)
+    return found
 
 
 class _Page(HTMLParser):
@@ -181,9 +213,15 @@ class _Page(HTMLParser):
         self._line_starts: list[int] = []
         self._text_start: int | None = None
         self._at_edge = False
+        self._ends: Mapping[str, int] | None = None
+        self._hiding_inline: list[str] = []
 
-    def read(self, start: int, end: int) -> None:
-        """Add the text from `start` to `end`."""
+    def read(self, start: int, end: int, ends: Mapping[str, int] | None = None) -> None:
+        """Add the text from `start` to `end`.
+
+        Within a block of Markdown, whose end tags are `ends`, only a tag that is ended hides text.
+        """
+        self._ends = ends
         part = self._source[start:end]
         self._line_starts = [start, *(start + line.end() for line in re.finditer("\n", part))]
         self.reset()
@@ -198,10 +236,11 @@ class _Page(HTMLParser):
             raise PylexError(f"its HTML is damaged ({str(error)[:80]})") from error
         self._end_text(end)
 
-    def end_inline_code(self) -> None:
-        """End any code that was left open, as the end of a Markdown paragraph does."""
-        for tag in _INLINE_CODE:
+    def end_block(self) -> None:
+        """End the code and hidden text that a block of Markdown left open."""
+        for tag in (*_INLINE_CODE, *self._hiding_inline):
             self._close(tag)
+        self._hiding_inline.clear()
 
     def handle_data(self, data: str) -> None:
         # The text comes with its entities replaced, so it is taken from the source instead.
@@ -220,8 +259,10 @@ class _Page(HTMLParser):
             or (name in ("role", "epub:type") and _NOTE_MARKS.search(value or ""))
             for name, value in attrs
         )
+        if hides and self._ends is not None and (hides := self._ends.get(tag, -1) > start):
+            self._hiding_inline.append(tag)
         if not self.hidden:
-            if tag in _INLINE_CODE:
+            if hides and tag in _INLINE_CODE:
                 self.visible.add(CODE, start, start + len(self.get_starttag_text() or ""))
             # Links that touch are the items of a menu, which styles set apart.
             touching = tag == "a" and self._source.endswith("</a>", 0, start)

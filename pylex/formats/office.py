@@ -38,6 +38,8 @@ _ATTACHED_DIGIT = re.compile(r"(?<=[^\s\d])\d")
 _PARAGRAPH_PITCH = 1.3
 """Lines that are this many times further apart than is usual on their page are in two blocks."""
 _RTF_TARGET = re.compile(r'\(+"(?:[a-z]+:|#)[^"\s]*"\)')
+_RTF_HIDING = re.compile(r"\\(?:v|deleted)(?![a-z])")
+_RTF_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d*) ?|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _MAX_COLUMNS = 1024
 
 
@@ -194,14 +196,43 @@ def _rtf(data: bytes, name: str) -> Iterator[str]:
 
     if not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
         raise ValueError("it does not start with {\\rtf")
-    found: str = rtf_to_text(decode(data.rstrip(b"\0"), name, language="english"))  # type: ignore[no-untyped-call]
-    # RTF counts in UTF-16, so an emoji comes as two halves. A bar ends each cell of a table.
-    found = found.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    source = decode(data.rstrip(b"\0"), name, language="english")
+    if _RTF_HIDING.search(source):
+        source = "".join(_shown_rtf(source))
+    found = _paired(rtf_to_text(source))  # type: ignore[no-untyped-call]
+    # A bar ends each cell of a table.
     for line in _RTF_TARGET.sub("", found).splitlines():
         yield from line.split("|") if "|" in (line[:1], line[-1:]) else [line]
 
 
+def _shown_rtf(source: str) -> Iterator[str]:
+    """Yield the tokens of RTF without its hidden and deleted text, which striprtf would keep."""
+    hiding: list[frozenset[str]] = [frozenset()]
+    for match in _RTF_TOKEN.finditer(source):
+        token, word = match[0], match[1]
+        if token == "{":
+            hiding.append(hiding[-1])
+        elif token == "}":
+            del hiding[max(len(hiding) - 1, 1) :]
+        elif word in ("v", "deleted"):
+            hiding[-1] = hiding[-1] - {word} if match[2] == "0" else hiding[-1] | {word}
+        elif word == "plain":
+            hiding[-1] = frozenset()
+        elif hiding[-1] and token != r"\*" and word not in ("par", "cell", "row"):
+            continue
+        yield token
+
+
+def _paired(text: str) -> str:
+    """Return text with its emoji whole, which escapes that count in UTF-16 give as two halves."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _cell(value: object) -> str:
+    if isinstance(value, str) and "_x" in value:
+        from openpyxl.utils.escape import unescape
+
+        return _paired(unescape(value))
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return "" if value is None else str(value)

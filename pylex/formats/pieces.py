@@ -43,6 +43,8 @@ class Piece(NamedTuple):
     """How many bytes of the run's input had been read when the piece was made."""
     abbreviations: Mapping[str, str] | None = None
     """The long forms that its document has defined, if they are not just those of its own text."""
+    awaited: bool = False
+    """True if the writer of a pipe paused after it, and may be waiting for an answer."""
 
     @property
     def opens_row(self) -> bool:

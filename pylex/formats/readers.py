@@ -82,7 +82,8 @@ class Reading:
         else:
             lines = Lines(chunks, name, paused)
             for item in self._lines(kind, lines):
-                yield item
+                awaited = kind == "lines" and lines.paused
+                yield item._replace(awaited=True) if awaited and isinstance(item, Piece) else item
                 if lines.paused:
                     yield None
 
@@ -139,7 +140,7 @@ def _plain(chunks: Iterable[str], name: str, paused: Callable[[], bool] = bool) 
             text, runs = seen.text, seen.runs
         elif offset != source_offset:
             runs = [Run(offset, source_offset, source_offset + len(source))]
-        yield Piece(name, text, source_offset == 0, offset, runs)
+        yield Piece(name, text, source_offset == 0, offset, runs, awaited=paused())
         offset, source_offset = offset + len(text), source_offset + len(source)
 
 
@@ -176,6 +177,10 @@ def _markup(kind: str, source: str, name: str) -> Iterator[Piece]:
         visible: Visible = getattr(markup, kind)(source)
     except PylexError as error:
         raise PylexError(f"Cannot read {name}: {error}.") from error
+    if kind == "html" and source.strip() and not visible.text.strip():
+        raise PylexError(
+            f"{name} has no visible text. If its scripts make the text, save it from a browser."
+        )
     return cut(visible.text, name, visible.runs)
 
 
@@ -218,9 +223,13 @@ def _workbook(data: bytes, name: str, column: str) -> Pieces:
 
     found = False
     for title, rows in office.sheets(data, name):
-        if table := find_table(rows, f"{name}, sheet {title!r}", [[column]]):
+        try:
+            if table := find_table(rows, f"{name}, sheet {title!r}", [[column]]):
+                found = True
+                yield from _rows(table, f"{name}:{title}", column)
+        except PylexError as error:
             found = True
-            yield from _rows(table, f"{name}:{title}", column)
+            yield error
     if not found:
         raise PylexError(f"No sheet of {name} has a column {column!r}. Name one with --column.")
 

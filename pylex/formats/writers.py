@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -74,7 +74,9 @@ class Writer:
                 return _keys(sentences)
         title = ""
         if piece.opens and piece.document != self.lone:
-            fields = (f"{name}: {_plain(value)}" for name, value in (piece.fields or {}).items())
+            fields = (
+                f"{name}: {field_text(value)}" for name, value in (piece.fields or {}).items()
+            )
             title = " · ".join([piece.document, *fields])
         if self.format == "table":
             tables = (table(sentence, explain=self.explain) + "\n" for sentence in sentences)
@@ -94,7 +96,9 @@ class Writer:
         opening = f'{{"document": {quoted(piece.document)}, '
         closing = "}\n" if piece.fields is None else f', "fields": {dump(piece.fields)}}}\n'
         moved, explain, lines = bool(piece.runs), self.explain, []
-        for sentence in sentences or ([_NO_SENTENCE] if piece.opens_row else []):
+        if not sentences and (piece.opens_row or piece.awaited):
+            sentences = [replace(_NO_SENTENCE, start=piece.offset)]
+        for sentence in sentences:
             words = []
             for word in sentence.words:
                 key = word.sense.id, word.sense.definition
@@ -125,7 +129,7 @@ class Writer:
         senses = _written_senses(self.lexicon, "csv")
         others = dict(piece.fields or {})
         before = _cells(
-            [*(_plain(others.pop(name, None)) for name in self.carried), piece.document]
+            [*(field_text(others.pop(name, None)) for name in self.carried), piece.document]
         )
         after = _cell(dump(others)) if others else ""
         moved, rows = bool(piece.runs), []
@@ -258,7 +262,7 @@ def _cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _plain(value: object) -> str:
+def field_text(value: object) -> str:
     """Return a carried field as text."""
     written = value if isinstance(value, str) else dump(value)
     return "" if written == "null" and value != "null" else written
