@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.features.derived import Hashes, hashed, hashes
+from pylex.features.derived import Hashes, hashes
 from pylex.features.findings import Cues
 from pylex.features.graph import terms
 from pylex.lexicons.memo import per_lexicon
@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 # A sense less likely than this on its own evidence earns no points in pairs.
 _PLAUSIBLE = 0.05
-_DULL = [WORD_CLASSES.index(name) for name in ("determiner", "conjunction", "punctuation")]
+_TELLS = np.array(
+    [name not in ("determiner", "conjunction", "punctuation") for name in WORD_CLASSES]
+)
 
 
 class Context:
@@ -35,14 +37,17 @@ class Context:
         """Each candidate's content word."""
         self.sentence: Ints = passage.sentence[self.places]
         self.document: Ints = passage.document[self.places]
-        self.lemmas: Hashes = passage.shared(spellings)[self.places]
-        found = [_terms(passage.lexicon, tokens[place].lemma) for place in self.places.tolist()]
-        self.terms: Hashes = np.array([term for word in found for term in word], np.uint32)
+        self.lemmas: Hashes = passage.columns.spelling[self.places]
+        self.words = [tokens[place].lemma for place in self.places.tolist()]
+        """Each content word's lemma, as text."""
+        found = [*map(_terms(passage.lexicon), self.words)]
+        self.terms: Hashes = np.frombuffer(b"".join(found), np.uint32)
         """The terms of all the content words, in order."""
-        self.owners: Ints = np.repeat(np.arange(len(found)), list(map(len, found)))
+        sizes = np.fromiter(map(len, found), int, len(found)) // self.terms.itemsize
+        self.owners: Ints = np.arange(len(found)).repeat(sizes)
         """Each term's content word."""
 
-    def around(self, starts: Ints, stops: Ints, reach: int) -> tuple[Ints, Ints]:
+    def around(self, starts: Ints, stops: Ints, reach: int | Ints) -> tuple[Ints, Ints]:
         """Widen runs of content words by `reach` on each side, as far as their documents go."""
         document = self.document[starts]
         first, last = self.document.searchsorted((document, document + 1))
@@ -54,15 +59,10 @@ def groups(scope: Ints, keys: Ints) -> Ints:
     return np.unique(scope << 32 | keys, return_inverse=True)[1]
 
 
-def spellings(passage: Passage) -> Hashes:
-    """Return a number for each token: its lemma's, or for a function word its own."""
-    return hashes(t.lemma if t.content or t.id else t.text.lower() for t in passage.tokens)
-
-
 def beside(passage: Passage, offset: int) -> Ints:
     """Return the token `offset` on from each span in its sentence, or -1."""
     places = (passage.lasts if offset > 0 else passage.places) + offset
-    inside = np.clip(places, 0, len(passage.tokens) - 1)
+    inside = np.minimum(np.maximum(places, 0), len(passage.tokens) - 1)
     same = (inside == places) & (passage.sentence[inside] == passage.sentence[passage.places])
     return np.where(same, places, -1)
 
@@ -75,7 +75,7 @@ def shifted(passage: Passage, values: Ints | Bools, offset: int, outside: int = 
 
 def telling(passage: Passage, candidates: Ints, tokens: Ints) -> Cues:
     """Return the cues without those tokens, such as "the", that would explain nothing."""
-    named = ~np.isin(passage.classes[tokens], _DULL)
+    named = _TELLS[passage.classes[tokens]]
     return Cues(candidates[named], tokens[named])
 
 
@@ -85,6 +85,6 @@ def plausible(belief: Belief) -> Bools:
     return np.asarray(belief.chances >= np.minimum(_PLAUSIBLE, best))
 
 
-@per_lexicon(1 << 14)
-def _terms(lexicon: Lexicon, lemma: str) -> tuple[int, ...]:
-    return tuple(map(hashed, terms(lexicon, lemma)))
+@per_lexicon(1 << 15)
+def _terms(lexicon: Lexicon, lemma: str) -> bytes:
+    return hashes(terms(lexicon, lemma)).tobytes()

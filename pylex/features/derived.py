@@ -26,12 +26,12 @@ Hashes = NDArray[np.uint32]
 # Raise this whenever a table's contents change.
 _VERSION = 4
 _BLOCK = 8192
+_MULTIPLIER, _SHIFT, _ONE = (np.array(number, np.uint32) for number in (0x9E3779B1, 15, 1))
 
 
-@lru_cache(maxsize=1 << 14)
 def hashed(text: str) -> int:
     """Return a number that stands for a text in every lexicon and every process; never 0."""
-    return crc32(text.encode(errors="replace")) or 1
+    return crc32(text.encode("utf-8", "replace")) or 1
 
 
 def hashes(texts: Iterable[str]) -> Hashes:
@@ -43,8 +43,10 @@ def mixed(*parts: Ints | int) -> Hashes:
     """Return numbers that stand for sequences of numbers, element by element."""
     state = np.zeros(1, np.uint32)
     for part in parts:
-        state = (state ^ np.asarray(part).astype(np.uint32, copy=False)) * np.uint32(0x9E3779B1)
-        state = (state ^ state >> 15) + np.uint32(1)
+        state = state ^ np.asarray(part).astype(np.uint32, copy=False)
+        state *= _MULTIPLIER
+        state ^= state >> _SHIFT
+        state += _ONE
     return state
 
 
@@ -85,18 +87,13 @@ def gather(
 
     A table has a row for each sense, or else an `index` that leads from senses to its rows.
     """
-    found, start = [], 0
-    for layer in passage.lexicon.layers:
+
+    def look_up(layer: Lexicon, rows: Ints) -> NDArray[Any]:
         table = derived(layer, build, model)
-        mine = (passage.rows >= start) & (passage.rows < start + len(layer))
-        rows = passage.rows[mine] - start
-        found.append(
-            (mine, table[column].take(table["index"][rows] if "index" in table else rows, 0))
-        )
-        start += len(layer)
-    if len(found) == 1:
-        return found[0][1]
-    values = np.empty((len(passage), *found[0][1].shape[1:]), found[0][1].dtype)
-    for mine, part in found:
-        values[mine] = part
+        return table[column].take(table["index"][rows] if "index" in table else rows, 0)
+
+    (lowest, _, rows), *upper = passage.by_layer
+    values = look_up(lowest, rows)
+    for layer, candidates, rows in upper:
+        values[candidates] = look_up(layer, rows)
     return values

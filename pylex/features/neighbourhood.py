@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
 from pylex.features.arrays import Ints
-from pylex.features.context import beside, spellings
-from pylex.features.derived import Hashes, hashed, mixed
+from pylex.features.context import beside
+from pylex.features.derived import Hashes, mixed
 from pylex.features.passage import Passage
-from pylex.features.syntax import arcs, letters, spots
+from pylex.features.syntax import arcs
 
 _OFFSETS = (-1, 1, -2, 2)
 
@@ -29,11 +27,9 @@ class Neighbourhood:
         self.tokens: Ints = np.vstack((near, partners[:, places])).T
         """The tokens one and two away, the governor, and the right and left dependents; or -1."""
 
-        words = np.append(passage.shared(spellings), np.uint32(0))[self.tokens.T]
-        shapes = np.frombuffer(passage.shared(letters).encode(), np.uint8)[spots(passage)]
-        shapes = np.append(shapes, np.uint8(0))[near]
-        written = np.array([_written(span.text) for span in passage.spans], np.uint32)
-        form, ending = written.T
+        words = np.append(passage.columns.spelling, np.uint32(0))[self.tokens.T]
+        shapes = np.append(passage.columns.letter, np.uint8(0))[near]
+        form, ending = passage.span_columns.text, passage.span_columns.ending
         features = (
             words[:4],
             mixed(words[4:], relations[:, places]),
@@ -47,9 +43,3 @@ class Neighbourhood:
         table = np.vstack(features).T
         self.keys: Hashes = mixed(table, np.arange(table.shape[1]))
         """Hashes of words and word classes there; the first ones go with `tokens`."""
-
-
-@lru_cache(maxsize=1 << 14)
-def _written(text: str) -> tuple[int, int]:
-    ending = [text[:1].isupper(), *map(text.endswith, ("s", "ed", "ing"))]
-    return hashed(text), hashed(str(ending))

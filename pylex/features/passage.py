@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -11,9 +12,10 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 import numpy as np
 
 from pylex.features.arrays import Bools, Floats, Ints, Runs, ranges
+from pylex.features.columns import Columns, columns
 from pylex.lexicons.opening import MODERN_NAME
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
-from pylex.text.tokens import WORD_CLASSES, Multiword, Reading, Segment, Token
+from pylex.text.tokens import Multiword, Reading, Segment, Token
 
 if TYPE_CHECKING:
     from pylex._support.model import Model
@@ -29,7 +31,8 @@ glossary that has no counts and that no corpus was labelled with."""
 
 _GLOSSARY_SIZE = 5000
 _POS = {pos: code for code, pos in enumerate((*PARTS_OF_SPEECH, None))}
-_CLASS = {name: code for code, name in enumerate(WORD_CLASSES)}
+_BLOCK = struct.Struct("=4q")
+"""A block's first row, its size, its part of speech, and how many senses come before it."""
 
 Readings = Callable[[Token], Sequence[Reading]]
 """Gives the readings that a token may take; none if it takes no sense."""
@@ -82,33 +85,42 @@ class Passage(_Sharing):
         self.document: Ints = np.array(documents or [0] * len(segments), int)[self.sentence]
         """(tokens,) Each token's document. One document's words are no evidence for another's."""
 
-        spans = _spans(segments, self.tokens, readings)
-        self.spans: list[Token] = [span[1] for span in spans]
+        rivals = _rivals(segments)
+        found = [*map(readings, self.tokens), *[readings(rival.token) for rival in rivals]]
+        is_span = np.fromiter(map(bool, found), bool, len(found))
+        is_span[len(self.tokens) :] = True
+        is_span[[place for rival in rivals for place in rival.places]] = True
+        places = np.append(np.arange(len(self.tokens)), [r.places[0] for r in rivals]).astype(int)
+        # Tokens and then rivals are numbered in a row, and these are the spans' numbers.
+        self._numbers = is_span.nonzero()[0][places[is_span].argsort(kind="stable")]
+        self._rival_tokens = [rival.token for rival in rivals]
+        numbers = self._numbers.tolist()
+        self.spans: list[Token] = [*map((self.tokens + self._rival_tokens).__getitem__, numbers)]
         """What each span reads as."""
-        self.places: Ints = np.array([span[0] for span in spans], int)
+        self.places: Ints = places[self._numbers]
         """(spans,) Each span's first token."""
-        self.rivals: dict[int, Multiword] = {n: s[3] for n, s in enumerate(spans) if s[3]}
+        self.rivals: dict[int, Multiword] = {
+            span: rivals[numbers[span] - len(self.tokens)]
+            for span in (self._numbers >= len(self.tokens)).nonzero()[0].tolist()
+        }
         """The spans that are not their tokens' own, with places among the passage's tokens."""
         self.lasts: Ints = self.places.copy()
         """(spans,) Each span's last token or, if it has a gap, its first."""
-        for span, (places, _, _) in self.rivals.items():
-            if places[-1] - places[0] < len(places):
-                self.lasts[span] = places[-1]
+        for span, (covered, _, _) in self.rivals.items():
+            if covered[-1] - covered[0] < len(covered):
+                self.lasts[span] = covered[-1]
         self.bounds: Ints = self.sentence[self.places].searchsorted(np.arange(len(segments) + 1))
         """(sentences + 1,) Each sentence's first span, and then the number of spans."""
-        self._find_candidates([span[2] for span in spans])
+        self._find_candidates([*map(found.__getitem__, numbers)])
 
     def _find_candidates(self, readings: Sequence[Sequence[Reading]]) -> None:
         blocks = _blocks(self.lexicon)
-        table = [
-            number
-            for span, own in enumerate(readings)
-            for lemma, pos, fit in own
-            for block in blocks(lemma, pos)
-            for number in (span, fit, *block)
-        ]
-        spans, fits, *columns = np.array(table).reshape(-1, 6).T
-        starts, sizes, codes, below = np.array(columns, int)
+        flat = [reading for own in readings for reading in own]
+        packed = [blocks(lemma, pos) for lemma, pos, _ in flat]
+        starts, sizes, codes, below = np.frombuffer(b"".join(packed), np.int64).reshape(-1, 4).T
+        counts = np.fromiter(map(len, packed), int, len(flat)) // _BLOCK.size
+        fits = np.fromiter(map(itemgetter(2), flat), float, len(flat)).repeat(counts)
+        spans = np.arange(len(readings)).repeat([*map(len, readings)]).repeat(counts)
         block, rows = ranges(starts, sizes)
         kept = self._offered(rows)
         block, rows = block[kept], rows[kept]
@@ -122,7 +134,7 @@ class Passage(_Sharing):
         self.pos: Ints = codes[block]
         self.fit: Floats = fits[block]
         """(candidates,) The log probability that the text stage gives each one's reading."""
-        self.span: Ints = spans.astype(int)[block]
+        self.span: Ints = spans[block]
         self.token: Ints = self.places[self.span]
         """(candidates,) Each candidate's span, and that span's first token."""
         self.first: Ints = self.span.searchsorted(np.arange(len(readings) + 1))
@@ -179,19 +191,44 @@ class Passage(_Sharing):
         return self.document
 
     @cached_property
+    def by_layer(self) -> list[tuple[Lexicon, Ints, Ints]]:
+        """The layers in use, each with its candidates and their rows in it.
+
+        The lowest has all the candidates, with its first row standing in for others' senses.
+        """
+        lowest, *upper = self.lexicon.layers
+        start = len(lowest)
+        layers = [(lowest, np.arange(len(self)), np.where(self.rows < start, self.rows, 0))]
+        for layer in upper:
+            mine = ((self.rows >= start) & (self.rows < start + len(layer))).nonzero()[0]
+            layers += [(layer, mine, self.rows[mine] - start)] if len(mine) else []
+            start += len(layer)
+        return layers
+
+    @cached_property
+    def columns(self) -> Columns:
+        """(tokens,) How each token is written, and what class it is in."""
+        return columns(self.tokens)
+
+    @cached_property
+    def span_columns(self) -> Columns:
+        """(spans,) The same for each span."""
+        return self.columns.extended(columns(self._rival_tokens), self._numbers)
+
+    @property
     def content(self) -> Bools:
         """(tokens,) Whether each token is a content word."""
-        return np.array([token.content for token in self.tokens], bool)
+        return self.columns.content
 
     @cached_property
     def classes(self) -> Ints:
         """(tokens,) Each token's index in WORD_CLASSES, which agrees with `pos`."""
-        return np.array([_CLASS[token.pos] for token in self.tokens], int)
+        return self.columns.classes.astype(int)
 
     @cached_property
     def span_classes(self) -> Ints:
         """(spans,) The same for each span."""
-        return np.array([_CLASS[token.pos] for token in self.spans], int)
+        return self.span_columns.classes.astype(int)
 
 
 class Belief(_Sharing):
@@ -228,43 +265,26 @@ def _is_glossary(layer: Lexicon) -> bool:
     return len(layer) <= _GLOSSARY_SIZE and not any(sense.frequency for sense in layer)
 
 
-_Span = tuple[int, Token, Sequence[Reading], Multiword | None]
-
-
-def _spans(segments: Sequence[Segment], tokens: list[Token], readings: Readings) -> list[_Span]:
-    """Return each span's first token, what it reads as, its readings, and the rival that it is."""
-    rivals: list[_Span] = []
-    contested: set[int] = set()
-    start = 0
+def _rivals(segments: Sequence[Segment]) -> list[Multiword]:
+    """Return the sentences' rivals, with places among all their tokens."""
+    rivals, start = [], 0
     for segment in segments:
-        for rival in segment.multiwords:
-            places = tuple([start + place for place in rival.places])
-            contested.update(places)
-            moved = rival._replace(places=places)
-            rivals.append((places[0], rival.token, readings(rival.token), moved))
+        for places, token, odds in segment.multiwords:
+            rivals.append(Multiword(tuple([start + place for place in places]), token, odds))
         start += len(segment.tokens)
-    spans: list[_Span] = [
-        (place, tokens[place], own, None)
-        for place, own in enumerate(map(readings, tokens))
-        if own or place in contested
-    ]
-    return sorted(spans + rivals, key=itemgetter(0)) if rivals else spans
-
-
-_Block = tuple[int, int, int, int]
+    return rivals
 
 
 @lru_cache(maxsize=8)
-def _blocks(lexicon: Lexicon) -> Callable[[str, str | None], list[_Block]]:
-    """Return a look-up of a reading's senses, as blocks of adjacent rows.
-
-    A block is its first row, its size, its part of speech, and how many senses come before it.
-    """
+def _blocks(lexicon: Lexicon) -> Callable[[str, str | None], bytes]:
+    """Return a look-up of a reading's senses, as packed blocks of adjacent rows."""
 
     @lru_cache(maxsize=1 << 15)
-    def blocks(lemma: str, pos: str | None) -> list[_Block]:
-        rows = [row for row, sense in lexicon.entry(lemma) if sense.pos == pos]
-        cuts = [n for n, row in enumerate(rows) if not n or row != rows[n - 1] + 1]
-        return [(rows[a], b - a, _POS[pos], a) for a, b in pairwise([*cuts, len(rows)])]
+    def blocks(lemma: str, pos: str | None) -> bytes:
+        packed, below = b"", 0
+        for first, size in lexicon.runs(lemma, pos):
+            packed += _BLOCK.pack(first, size, _POS[pos], below)
+            below += size
+        return packed
 
     return blocks

@@ -9,18 +9,12 @@ import numpy as np
 
 from pylex.features.arrays import cross
 from pylex.features.context import plausible
-from pylex.text.tokens import WORD_CLASSES, Token
 
 if TYPE_CHECKING:
     from pylex.features.arrays import Ints
     from pylex.features.passage import Belief, Passage
 
-# One letter stands for a token. Besides these: B is a form of "be", a an auxiliary, G a verb
-# in -ing, t is "to", w opens a clause, and a comma is itself.
-_CLASSES = dict(zip(WORD_CLASSES, "NVJRPDO9CT.X", strict=True))
-_WORDS = {"to": "t", ",": ",", "'s": "D", "\u2019s": "D"}
-_WORDS |= dict.fromkeys(("that", "whether", "if", "how", "what", "why"), "w")
-_WORDS |= dict.fromkeys(("my", "your", "his", "its", "our", "their"), "D")
+# The patterns read a letter for each token, as `columns` gives them.
 _NOUN = r"(?:[D9JR]{0,4}N{1,3}D)?[D9JR]{0,4}N{0,3}"
 
 OBJECT, PASSIVE, SUBJECT, ADJECTIVE, PREDICATE, COMPOUND, OBLIQUE, ADVERB, CONJUNCT = range(9)
@@ -50,7 +44,9 @@ class Arcs(NamedTuple):
 
 def letters(passage: Passage) -> str:
     """Return a letter for each token, and a bar after each sentence that no pattern can cross."""
-    return "".join(f"{''.join(map(_letter, segment.tokens))}|" for segment in passage.segments)
+    text = np.full(len(passage.tokens) + len(passage.segments), ord("|"), np.uint8)
+    text[spots(passage)] = passage.columns.letter
+    return text.tobytes().decode()
 
 
 def spots(passage: Passage) -> Ints:
@@ -85,13 +81,3 @@ def tied(belief: Belief) -> Arcs:
     kind, head, dependent = word_arcs(belief.passage)
     link, *candidates = cross(belief.passage.first, head, dependent, plausible(belief))
     return Arcs(kind[link], *candidates)
-
-
-def _letter(token: Token) -> str:
-    if token.pos != "verb":
-        return (not token.content and _WORDS.get(token.text.lower())) or _CLASSES[token.pos]
-    if token.lemma == "be":
-        return "B"
-    if not (token.content or token.id):
-        return "a"
-    return "G" if token.text.partition(" ")[0].lower().endswith("ing") else "V"

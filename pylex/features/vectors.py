@@ -6,15 +6,17 @@ A sense of any English dictionary is the sum of its entry's words and its neighb
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
+from math import isqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pylex._support.cache import Arrays
+from pylex.features.arrays import ranges
 from pylex.features.context import Context
-from pylex.features.derived import Hashes, blocks, find, gather, hashed
+from pylex.features.derived import Hashes, blocks, find, gather, hashes
 from pylex.features.findings import Cues, Finding, Points
 from pylex.features.graph import Graph
 from pylex.lexicons.folding import split
@@ -34,6 +36,7 @@ REACH = 6
 """How many content words on each side are compared one by one."""
 _WINDOW = 25
 _BLOCK = 32
+_SCOPES = 3
 _TELLING = 0.1
 _DISTANCE = np.abs(np.arange(-REACH, REACH + 1, dtype=np.float32))
 _NEARNESS = 1 / np.maximum(_DISTANCE, 1)
@@ -52,7 +55,10 @@ def unit(vectors: Floats) -> Floats:
 
 def exact(values: Floats) -> Floats:
     """Round to 256ths, whose sums and products do not depend on the order of adding."""
-    return np.asarray(np.rint(values * 256) / 256)
+    steps = values * 256
+    np.rint(steps, out=steps)
+    steps *= 1 / 256
+    return steps
 
 
 def as_bytes(vectors: Floats, length: float = LENGTH) -> Bytes:
@@ -78,34 +84,36 @@ def word_vectors(model: Model, keys: Hashes) -> Floats:
     rows, known = find(model.arrays["words.keys"], keys)
     rows = np.where(known[:, 0], rows[:, 0], rows[:, 1])
     weights = model.arrays["words.weights"][rows] * known.any(1)
-    return np.asarray(model.arrays["words.vectors"][rows] * weights[:, None])
+    vectors = model.arrays["words.vectors"].take(rows, 0).astype(weights.dtype)
+    vectors *= weights[:, None]
+    return vectors
 
 
 def context_vectors(passage: Passage) -> Floats:
     """Return a vector for each content word."""
     distinct, lemma = passage.shared(lemma_vectors)
-    return distinct[lemma]
+    return distinct.take(lemma, 0)
 
 
 def lemma_vectors(passage: Passage) -> tuple[Floats, Ints]:
     """Return a vector for each distinct lemma of the content words, and each word's lemma."""
-    places = passage.shared(Context).places.tolist()
     numbers: dict[str, int] = {}
-    lemmas = [numbers.setdefault(passage.tokens[place].lemma, len(numbers)) for place in places]
-    keys = [_keys(passage.lexicon, lemma) for lemma in numbers]
-    sizes = np.array(list(map(len, keys))) // 2
-    vectors = word_vectors(passage.model, np.array([*chain(*keys)], np.uint32).reshape(-1, 2))
+    lemmas = [numbers.setdefault(lemma, len(numbers)) for lemma in passage.shared(Context).words]
+    packed = [*map(_keys(passage.lexicon), numbers)]
+    keys = np.frombuffer(b"".join(packed), np.uint32).reshape(-1, 2)
+    sizes = np.fromiter(map(len, packed), int, len(packed)) // keys.strides[0]
+    vectors = word_vectors(passage.model, keys)
     starts = sizes.cumsum() - sizes
-    summed = vectors[starts]
+    summed = vectors.take(starts, 0)
     for nth in range(1, sizes.max()):
         summed[sizes > nth] += vectors[starts[sizes > nth] + nth]
     return exact(summed), np.array(lemmas)
 
 
 @per_lexicon(1 << 15)
-def _keys(lexicon: Lexicon, lemma: str) -> tuple[int, ...]:
+def _keys(lexicon: Lexicon, lemma: str) -> bytes:
     words = split(lemma) or [lemma]
-    return tuple(hashed(key) for word in words for key in (word, lexicon.stem(word) or word))
+    return hashes(key for word in words for key in (word, lexicon.stem(word) or word)).tobytes()
 
 
 def sense_vectors(passage: Passage) -> Bytes:
@@ -142,66 +150,91 @@ def spread(graph: Graph, own: Floats, far: float) -> tuple[Bytes, Floats]:
 
 
 class _Surroundings:
-    """What all affinities of a passage share: the vectors around each block of words."""
+    """What all affinities of a passage share: the vectors that each block of words is set against.
+
+    A block is a sentence, or a part of a long one. Its scopes are the window around it, its
+    document, and itself.
+    """
 
     def __init__(self, passage: Passage) -> None:
         context, vectors = passage.shared(Context), passage.shared(context_vectors)
         size, numbers = len(vectors), np.arange(len(vectors))
-        self.vectors = np.pad(vectors, ((REACH, REACH), (0, 0))) / np.float32(LENGTH)
-        self.band = (numbers[:, None] + np.arange(-REACH, REACH + 1)).clip(0, size - 1)
+        opening, closing = context.sentence.searchsorted((context.sentence, context.sentence + 1))
+        band = numbers[:, None] + np.arange(-REACH, REACH + 1)
+        inside = (band >= opening[:, None]) & (band < closing[:, None])
+        self.band = np.where(inside, band, numbers[:, None])
         # A word says nothing about its own sense, wherever it occurs.
-        others = context.lemmas[self.band] != context.lemmas[:, None]
-        self.beside = others & (context.sentence[self.band] == context.sentence[:, None])
-        # A block is a sentence, or a part of a long one.
-        within = numbers - context.sentence.searchsorted(context.sentence)
-        starts = np.flatnonzero(within % _BLOCK == 0)
+        self.beside = context.lemmas[self.band] != context.lemmas[:, None]
+        opens = (numbers - opening) % _BLOCK == 0
+        self.block, starts = opens.cumsum() - 1, opens.nonzero()[0]
         self.edges = np.append(starts, size)
-        block = self.edges.searchsorted(numbers, "right") - 1
+
+        low, high = context.around(starts, self.edges[1:], np.array([[_WINDOW], [size], [0]]))
+        totals = _sums(vectors, low, high)
+        lengths = np.sqrt(np.einsum("ijk,ijk->ij", totals, totals)).clip(1e-6)
+        totals /= lengths[:, :, None]
+        self.wide = totals
+        """(scopes, blocks, width) The unit vector of each scope."""
         lemmas = context.lemmas.astype(np.int64) * (size + 1)
-        occurrences = np.sort(lemmas + numbers)
-        wide, own = [], []
-        for reach in (_WINDOW, size, 0):
-            low, high = context.around(starts, self.edges[1:], reach)
-            total = _sums(vectors, low, high)
-            lengths = np.maximum(np.linalg.norm(total, axis=1), 1e-6)
-            wide.append(total / (lengths * LENGTH)[:, None])
-            found = occurrences.searchsorted((lemmas + low[block], lemmas + high[block]))
-            own.append((found[1] - found[0]) / lengths[block])
-        self.wide, self.own = np.stack(wide, 2), np.stack(own, 1)
-        """(blocks, width, 3) Unit vectors of the window, the passage and the block itself, and
-        (words, 3) how much of each is the word's own."""
-        self.rest = wide[-1][block] * LENGTH - vectors * own[-1][:, None].astype(np.float32)
-        """(words, width) What is left of the block's vector without the word."""
-        self.rest_length = np.sqrt(np.einsum("ij,ij->i", self.rest, self.rest)).clip(0.2)
+        order = (lemmas + numbers).argsort()
+        limits = lemmas[order] + np.array((low, high))[:, :, self.block[order]]
+        first, last = (lemmas + numbers)[order].searchsorted(limits)
+        self.own = np.empty((size, _SCOPES), np.float32)
+        """(words, scopes) How much of each of those vectors is the word's own."""
+        self.own[order] = ((last - first) / lengths[:, self.block[order]]).T
+
+        # A block's probes are the words within its reach, and then its scopes.
+        self.first = np.maximum(starts - REACH, opening[starts])
+        """(blocks,) The first of those words."""
+        self.sizes = np.minimum(self.edges[1:] + REACH, closing[starts]) - self.first + _SCOPES
+        self.probes = vectors.take(ranges(self.first, self.sizes)[1], 0, mode="clip")
+        self.probes[self.sizes.cumsum() - np.arange(_SCOPES, 0, -1)[:, None]] = totals
+
+        # The length of `rest`, by the law of cosines.
+        shared = np.einsum("ij,ij->i", vectors, totals[-1].take(self.block, 0))
+        own, whole = self.own[:, -1], lengths[-1, self.block] > 1e-6
+        squares = whole - 2 * own * shared + own**2 * np.einsum("ij,ij->i", vectors, vectors)
+        self.rest_length = np.sqrt(np.maximum(squares, 0.2**2))
+
+    def rest(self, words: Ints, vectors: Floats) -> Floats:
+        """Return what is left of their blocks' vectors without some words, given theirs."""
+        return np.asarray(self.wide[-1, self.block[words]] - vectors * self.own[words, -1:])
 
 
 def _sums(vectors: Floats, low: Ints, high: Ints) -> Floats:
     """Return the sum of each run of vectors; the runs may overlap."""
-    cuts = np.unique((low, high))
-    before = np.zeros((len(cuts), vectors.shape[1]), np.float32)
-    for number, (start, stop) in enumerate(pairwise(cuts.tolist())):
-        before[number + 1] = before[number] + vectors[start:stop].sum(0)
-    return np.asarray(before[cuts.searchsorted(high)] - before[cuts.searchsorted(low)])
+    # NumPy adds whole rows many times faster than `cumsum` runs down columns.
+    step = isqrt(len(vectors))
+    within = np.zeros((len(vectors) // step + 1, step, vectors.shape[1]), np.float32)
+    before = within.reshape(-1, vectors.shape[1])
+    before[1 : len(vectors) + 1] = vectors
+    for row in range(1, step):
+        within[:, row] += within[:, row - 1]
+    for part in range(1, len(within)):
+        within[part] += within[part - 1, -1]
+    return np.asarray(before.take(high, 0) - before.take(low, 0))
 
 
 def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     """Compare a vector for each candidate with the vectors of the words around it."""
     context, around = passage.shared(Context), passage.shared(_Surroundings)
-    at = context.at
-    sims = np.zeros((len(passage), _BLOCK + 2 * REACH), np.float32)
-    wide = np.empty((len(passage), 3), np.float32)
-    bounds = at.searchsorted(around.edges)
-    blocks = zip(pairwise(around.edges.tolist()), pairwise(bounds.tolist()), strict=True)
-    for number, ((low, high), (first, last)) in enumerate(blocks):
-        block = vectors[first:last].astype(np.float32)
-        columns = around.vectors[low : high + 2 * REACH]
-        sims[first:last, : len(columns)] = block @ columns.T
-        wide[first:last] = block @ around.wide[number]
-    offsets = at - np.repeat(around.edges[:-1], np.diff(bounds))
-    windows = np.lib.stride_tricks.sliding_window_view(sims, 2 * REACH + 1, axis=1)
-    band = windows[np.arange(len(at)), offsets]
-    wide -= band[:, REACH, None] * around.own[at]
-    band *= around.beside[at]
+    at, block = context.at, around.block[context.at]
+    # Each candidate's products with its block's probes, in a row, with a margin at both ends.
+    ends = around.sizes[block].cumsum() + REACH
+    products = np.zeros(ends[-1] + REACH, np.float32)
+    bounds = pairwise(at.searchsorted(around.edges).tolist())
+    probe, start = 0, REACH
+    for size, (first, last) in zip(around.sizes.tolist(), bounds, strict=True):
+        stop = start + (last - first) * size
+        senses, probes = vectors[first:last].astype(np.float32), around.probes[probe : probe + size]
+        np.dot(senses, probes.T, out=products[start:stop].reshape(-1, size))
+        probe, start = probe + size, stop
+    products *= 1 / LENGTH
+    itself = ends - around.sizes[block] + at - around.first[block]
+    band = _windows(products, 2 * REACH + 1)[itself - REACH]
+    wide = _windows(products, _SCOPES)[ends - _SCOPES]
+    wide -= band[:, REACH, None] * around.own.take(at, 0)
+    band *= around.beside.take(at, 0)
     best = band.argmax(1)
     closest = band[np.arange(len(at)), best]
     yield Points(f"{name} nearby", np.einsum("ij,j->i", band, _NEARNESS))
@@ -212,6 +245,11 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     yield Cues(telling, context.places[around.band[at[telling], best[telling]]])
 
 
+def _windows(values: Floats, size: int) -> Floats:
+    """Return a view of every run of so many values."""
+    return np.ndarray((len(values) - size + 1, size), values.dtype, values, 0, 2 * values.strides)
+
+
 def surroundings(passage: Passage, spans: Ints) -> dict[str, Floats]:
     """Return unit vectors (spans, width) of the other words of the sentence, and of the nearest."""
     context, words = passage.shared(Context), passage.shared(context_vectors)
@@ -219,7 +257,7 @@ def surroundings(passage: Passage, spans: Ints) -> dict[str, Floats]:
     at = context.places.searchsorted(passage.places[spans])
     nearness = around.beside[at] * _NEARNESS**2
     near = np.einsum("ij,ijk->ik", nearness, words[around.band[at]])
-    return {"topic": unit(around.rest[at]), "nearest words": unit(near)}
+    return {"topic": unit(around.rest(at, words[at])), "nearest words": unit(near)}
 
 
 def hashed_bags(owners: Ints, keys: Hashes, size: int) -> Floats:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate, chain, takewhile
 from operator import eq
 from typing import Any
@@ -13,6 +13,7 @@ from pylex._support import cache
 from pylex.lexicons import english
 from pylex.lexicons.folding import fold
 from pylex.lexicons.languages import language
+from pylex.lexicons.outline import Outline, outline_arrays
 from pylex.lexicons.sense import Sense
 from pylex.lexicons.store import Store
 
@@ -92,9 +93,24 @@ class Lexicon:
         """Return the synonyms that share a concept."""
         return tuple(sense for store in self.stores for sense in store.concept(id))
 
+    def runs(self, lemma: str, pos: str | None) -> list[tuple[int, int]]:
+        """Return the rows of a lemma's senses of one class, as the start and size of each run."""
+        return [
+            (start + first, size)
+            for start, store, outline in self._outlines
+            if (rows := store.rows(lemma))
+            for first, size in outline.runs(rows, pos)
+        ]
+
     def derived(self, name: str, build: Callable[[Lexicon], cache.Arrays]) -> cache.Arrays:
         """Return arrays computed from this lexicon, which are kept in the cache under `name`."""
         return cache.arrays(f"{self.fingerprint}.{name}", lambda: build(self))
+
+    @cached_property
+    def _outlines(self) -> list[tuple[int, Store, Outline]]:
+        """Each layer's first row, its store and its outline."""
+        outlines = (Outline(layer.derived("outline-1", outline_arrays)) for layer in self.layers)
+        return [*zip(self._starts, self.stores, outlines, strict=False)]
 
     def _entry(self, lemma: str) -> tuple[tuple[int, Sense], ...]:
         """Return the row and sense of each of a lemma's senses, lowest layer first."""
@@ -106,7 +122,12 @@ class Lexicon:
 
     def _synonyms(self, concept: str) -> tuple[str, ...]:
         """Return the headwords of a concept, each once, in the order of their rows."""
-        return tuple(dict.fromkeys(sense.headword for sense in self.concept(concept)))
+        headwords = [
+            outline.headword(row)
+            for _, store, outline in self._outlines
+            for row in store.members(concept)
+        ]
+        return tuple(dict.fromkeys(headwords))
 
     def _bases(self, form: str) -> tuple[Root, ...]:
         """Return what a form could be an inflection of, whether or not the lexicon has it.

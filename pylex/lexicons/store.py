@@ -127,11 +127,15 @@ class Store:
         """Return the concepts in the order of their first rows."""
         return self._concepts.keys()
 
+    def rows(self, lemma: str) -> range:
+        """Return the rows of a lemma's senses."""
+        number = self._lemmas.find(lemma)
+        return range(0) if number is None else range(self._rows[number], self._rows[number + 1])
+
     def entry(self, lemma: str) -> tuple[int, Iterable[Sense]]:
         """Return a lemma's first row and its senses, of which an unknown lemma has none."""
-        if (number := self._lemmas.find(lemma)) is None:
-            return 0, ()
-        return self._rows[number], self._senses(self._rows[number], self._rows[number + 1])
+        rows = self.rows(lemma)
+        return rows.start, self._senses(rows.start, rows.stop) if rows else ()
 
     def sense(self, row: int) -> Sense:
         """Return the sense in a row."""
@@ -147,9 +151,13 @@ class Store:
         """Return the lemmas that have this stem; English has rules instead, and no keys."""
         return [self._lemmas.key(number) for number in self._keys.members(key)]
 
+    def members(self, concept: str) -> list[int]:
+        """Return the rows of the senses that share a concept."""
+        return self._concepts.members(concept)
+
     def concept(self, concept: str) -> list[Sense]:
         """Return the senses that share a concept."""
-        return [self.sense(row) for row in self._concepts.members(concept)]
+        return [self.sense(row) for row in self.members(concept)]
 
     def _senses(self, first: int, end: int) -> Iterator[Sense]:
         offsets = self._offsets[first : end + 1].tolist()

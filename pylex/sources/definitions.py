@@ -11,7 +11,7 @@ from pylex._support.cache import Arrays
 from pylex.features import vectors
 from pylex.features.arrays import Floats, Ints, ranges
 from pylex.features.context import Context, groups
-from pylex.features.derived import blocks, gather, mixed
+from pylex.features.derived import blocks, gather
 from pylex.features.findings import Cues, Finding, Pairs, Points
 from pylex.features.graph import Graph, shares, strongest
 from pylex.features.passage import Belief, Passage
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _WIDTH = 32
 _STEPS = 32
 _SLOTS = (1 << 18) - 1
+_SALT, _PLACE_BITS = 40503, 38
 # A small dictionary is no guide to how rare a word is, so it counts as one of this many terms.
 _LEAST_TERMS = 100_000
 
@@ -56,7 +57,9 @@ class Definitions(TrainedSource):
         if vectors.usable(passage):
             _, left, right = belief.shared(tied)
             senses = passage.shared(vectors.sense_vectors)
-            products = np.einsum("ij,ij->i", senses[left], senses[right], dtype=np.float32)
+            products = np.einsum(
+                "ij,ij->i", senses.take(left, 0), senses.take(right, 0), dtype=np.float32
+            )
             yield Pairs("related senses", left, right, products / vectors.LENGTH**2)
 
 
@@ -71,24 +74,31 @@ def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints, Ints]:
     signatures = gather(passage, _signatures, "terms")
     # A table of bits rejects most of the signatures' terms at once.
     present = np.zeros(_SLOTS + 1, bool)
-    present[(terms ^ mixed(documents)) & _SLOTS] = True
-    salts = mixed(context.document)[context.at, None]
-    hits = np.flatnonzero(present.take((signatures >> 8 ^ salts) & _SLOTS))
-    entries, candidates = signatures.ravel()[hits], hits // _WIDTH
-    # Sorted by term and then by place, the nearest occurrence is next to where a word would go.
-    order = np.argsort(terms, kind="stable")
-    terms, owners, documents = terms[order], context.owners[order], documents[order]
-    at = context.at[candidates]
-    places = terms.astype(int) << 32 | owners
-    after = places.searchsorted((entries >> 8).astype(int) << 32 | at)
-    sides = np.stack((after - 1, after)) % len(places)
-    same = (terms[sides] == entries >> 8) & (documents[sides] == context.document[at])
-    distances = np.where(same, np.abs(owners[sides] - at), len(places))
-    nearest = np.where(distances[1] < distances[0], sides[1], sides[0])
-    real = same.any(0) & (context.lemmas[owners[nearest]] != context.lemmas[at])
-    term, nearest = groups(documents, terms), nearest[real]
+    present[(terms ^ documents * _SALT) & _SLOTS] = True
+    slots = signatures >> 8
+    slots ^= (context.document[context.at, None] * _SALT).astype(np.uint32)
+    slots &= _SLOTS
+    hits = np.flatnonzero(present.take(slots))
+    entries, candidates = signatures.take(hits), hits // _WIDTH
+    # Occurrences lie on one line, by term, document and place, and those of another term or
+    # document are further off than any place is. The nearest is next to where a word would go.
+    size = len(context.places)
+    places = np.arange(size) + context.document * 2 * size
+    line = terms.astype(int) << _PLACE_BITS | places[context.owners]
+    order = line.argsort()
+    line = np.concatenate(([-size], line[order], [np.iinfo(int).max]))
+    wanted = (entries >> 8).astype(int) << _PLACE_BITS | places[context.at][candidates]
+    after = line.searchsorted(wanted)
+    behind, ahead = wanted - line[after - 1], line[after] - wanted
+    nearest = after - 1 - (ahead >= behind)
+    owners = context.owners[order]
+    others = (
+        context.lemmas[owners].take(nearest, mode="clip") != context.lemmas[context.at][candidates]
+    )
+    real = np.flatnonzero(others & (np.minimum(behind, ahead) < size))
+    term, nearest = groups(documents, terms)[order], nearest[real]
     weights = (entries[real] & 255) / _STEPS
-    return candidates[real], weights, owners[nearest], np.bincount(term)[term[nearest]]
+    return candidates[real], weights, owners[nearest], np.bincount(term)[term][nearest]
 
 
 def _overlap(passage: Passage) -> Iterator[Finding]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +11,6 @@ from pylex.features.derived import gather
 from pylex.features.findings import Finding, Points
 from pylex.features.passage import Passage
 from pylex.sources import TrainedSource
-
-if TYPE_CHECKING:
-    pass
 
 # A dictionary says more, and cross-refers more, where a sense is common.
 _PROMINENCE = ("references", "derivations", "kinds", "words")

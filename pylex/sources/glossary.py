@@ -51,7 +51,7 @@ class Glossary(TrainedSource):
             yield Points(f"rivals' {feature}", faced * spans.total(values * shares))
         yield from _other_terms(passage, special, faced)
 
-        capitals = np.array([token.text[1:2].isupper() for token in passage.spans])[passage.span]
+        capitals = passage.span_columns.capitals[passage.span]
         acronym = special & gather(passage, name_kinds, "acronym")
         shouted = np.array([segment.text.isupper() for segment in passage.segments])
         written = capitals & ~shouted[passage.sentence[passage.token]]

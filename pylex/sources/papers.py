@@ -103,7 +103,8 @@ class LikeliestReading(Source):
 
 def _definitions(passage: Passage) -> list[tuple[str, ...]]:
     """Return each candidate's stems without the headword, which only the 1993 paper adds."""
-    return [_stems(passage.lexicon, sense.definition) for sense in passage.senses]
+    stems = _stems(passage.lexicon)
+    return [stems(sense.definition) for sense in passage.senses]
 
 
 @per_lexicon(1 << 16)

@@ -35,7 +35,7 @@ class PartOfSpeech(TrainedSource):
             yield Points(f"class in {scope}", 1 - words**-0.5, wide=scope == "text")
 
         proper = gather(passage, name_kinds, "capital").astype(float)
-        capital = np.array([token.text[:1].isupper() for token in passage.spans])
+        capital = passage.span_columns.capital
         # Capitals say little at the start of a sentence, or in a headline.
         opens = shifted(passage, passage.classes, -1, _PUNCTUATION) == _PUNCTUATION
         sentence = passage.sentence[passage.places]

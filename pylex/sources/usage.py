@@ -12,7 +12,7 @@ import numpy as np
 from pylex._support.cache import Arrays
 from pylex._support.progress import progress
 from pylex.features.context import beside, shifted, telling
-from pylex.features.derived import gather, hashed, hashes
+from pylex.features.derived import gather, hashed
 from pylex.features.findings import Finding, Points
 from pylex.features.passage import VERB, Passage
 from pylex.features.syntax import letters, spots
@@ -49,7 +49,7 @@ class DictionaryCollocates(TrainedSource):
     name = "dictionary-collocates"
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        words = hashes(token.text.lower() for token in passage.tokens)
+        words = passage.columns.lower
         rare = passage.content
         for side, offset in _SIDES.items():
             neighbours = shifted(passage, words, offset, 1)[passage.span]
