@@ -8,9 +8,9 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features.arrays import Floats, Ints
-from pylex.features.derived import gather
+from pylex.features.derived import derived, gather
+from pylex.features.entries import entries
 from pylex.features.graph import Graph
-from pylex.features.names import name_kinds
 from pylex.features.passage import GLOSSARY, Passage
 from pylex.lexicons import Lexicon
 
@@ -27,7 +27,7 @@ def counts(passage: Passage) -> Counts:
     """Return the dictionary's counts. Get them by `passage.shared`, which training corrects."""
     own, synonyms = (gather(passage, count_table, column) for column in ("own", "synonyms"))
     # A glossary lists an acronym's long forms by the alphabet, not by how common they are.
-    unordered = (passage.standing == GLOSSARY) & gather(passage, name_kinds, "acronym")
+    unordered = (passage.standing == GLOSSARY) & gather(passage, entries, "acronym")
     return Counts(own, synonyms, np.where(unordered, 0, passage.rank))
 
 
@@ -39,11 +39,8 @@ def log_share(passage: Passage, own: Floats, rank: Ints) -> Floats:
 
 def count_table(lexicon: Lexicon) -> Arrays:
     """Return each sense's counts, and the logs of how much its entry says and refers to."""
-    graph = Graph(lexicon)
-    rows = [
-        (s.frequency or 0, sum(kind == "derivation" for kind, _ in s.relations)) for s in lexicon
-    ]
-    own, derivations = np.array(rows).T
+    graph, table = Graph(lexicon), derived(lexicon, entries)
+    own, derivations = table["frequency"], table["derivations"]
     size = len(graph.keys)
     kinds = np.bincount(graph.parents[graph.parents != np.arange(size)], minlength=size)
     columns = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
+from functools import cached_property, lru_cache, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from pylex._support.cache import Arrays
 from pylex._support.progress import progress
 from pylex.features.derived import Hashes, derived, hashed, hashes
 from pylex.lexicons.folding import split
+from pylex.lexicons.store import collector_paused
 
 if TYPE_CHECKING:
     from pylex.features.arrays import Ints
@@ -31,9 +33,7 @@ class Graph:
     """The concepts of a lexicon, numbered in the order in which they first occur."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        from scipy.sparse import csr_array
-
-        table = derived(lexicon, _graph)
+        self._table = table = derived(lexicon, _graph)
         self.index: Ints = table["index"]
         """Each sense's concept."""
         self.keys: Hashes = table["keys"]
@@ -42,23 +42,30 @@ class Graph:
         """Each concept's first hypernym, or itself."""
         self.terms: Hashes = table["terms"]
         """The hashes of all the terms, sorted."""
-        size = len(self.keys)
-        self.bags: Sparse = csr_array(
-            (np.ones(table["bags"].shape[1], np.float32), table["bags"]), (size, len(self.terms))
-        )
-        """How often each concept's headwords, definition, examples and subjects use each term."""
-        self.words: Sparse = csr_array(
-            (np.ones(table["words"].shape[1], np.float32), table["words"]),
-            (size, len(table["word_keys"])),
-        )
-        """Which words, as they are written, each concept's entry has."""
         self.word_keys: Hashes = table["word_keys"]
-        """(words, 2) The hash of each of those words, and of its stem."""
-        links = csr_array(
-            (np.ones(table["links"].shape[1], np.float32), table["links"]), (size, size)
-        )
-        self.neighbours: Sparse = shares((links + links.T).sign())
+        """(words, 2) The hash of each word as it is written, and of its stem."""
+
+    @cached_property
+    def bags(self) -> Sparse:
+        """How often each concept's headwords, definition, examples and subjects use each term."""
+        return self._matrix("bags", len(self.terms))
+
+    @cached_property
+    def words(self) -> Sparse:
+        """Which words, as they are written, each concept's entry has."""
+        return self._matrix("words", len(self.word_keys))
+
+    @cached_property
+    def neighbours(self) -> Sparse:
         """Averages over the concepts that a concept refers to, or that refer to it."""
+        links = self._matrix("links", len(self.keys))
+        return shares((links + links.T).sign())
+
+    def _matrix(self, name: str, width: int) -> Sparse:
+        from scipy.sparse import csr_array
+
+        cells = self._table[name]
+        return csr_array((np.ones(cells.shape[1], np.float32), cells), (len(self.keys), width))
 
 
 def shares(matrix: Sparse) -> Sparse:
@@ -76,23 +83,27 @@ def strongest(matrix: Sparse, width: int) -> Sparse:
     return matrix
 
 
+@collector_paused()
 def _graph(lexicon: Lexicon) -> Arrays:
     numbers: dict[str, int] = {}
-    index, bags, references = array("I"), array("I"), []
+    term_numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    index, used, sizes, references = array("I"), array("I"), array("I"), []
     texts: list[str] = []
     headwords: list[list[str]] = []
+    lemma_terms = lru_cache(1)(partial(terms, lexicon))  # A lemma's senses are adjacent.
     for sense in progress(lexicon, "Indexing definitions", total=len(lexicon)):
-        stems = terms(lexicon, sense.lemma)
-        if sense.concept not in numbers:
-            rest = " ".join((*sense.examples, *sense.domains))
-            stems += (*(stem for stem in sense.stems if stem not in stems), *lexicon.stems(rest))
+        stems = lemma_terms(sense.lemma)
+        concept = numbers.setdefault(sense.concept, len(numbers))
+        if concept == len(texts):
+            stems += tuple([stem for stem in sense.stems if stem not in stems])
+            if rest := " ".join(sense.examples + sense.domains):
+                stems += lexicon.stems(rest)
             texts.append(f"{sense.definition} {rest}")
             headwords.append([])
-        concept = numbers.setdefault(sense.concept, len(numbers))
         index.append(concept)
         headwords[concept].append(sense.lemma)
-        for stem in stems:
-            bags.extend((concept, hashed(stem)))
+        used.extend(map(term_numbers.__getitem__, stems))
+        sizes.append(len(stems))
         references += [(concept, kind == "hypernym", to) for kind, to in sense.relations]
     links = np.array(
         [(concept, numbers[to], up) for concept, up, to in references if to in numbers], np.int32
@@ -101,14 +112,13 @@ def _graph(lexicon: Lexicon) -> Arrays:
     children, hypernyms, _ = links[links[:, 2] == 1].T
     children, first = np.unique(children, return_index=True)
     parents[children] = hypernyms[first]
-    concepts, words_used = np.array(bags).reshape(-1, 2).T
-    vocabulary, columns = np.unique(words_used, return_inverse=True)
+    vocabulary, columns = np.unique(hashes(term_numbers), return_inverse=True)
     return {
         "index": np.array(index, np.int32),
         "keys": hashes(numbers),
         "parents": parents,
         "terms": vocabulary,
-        "bags": np.array((concepts, columns), np.int32),
+        "bags": np.array((np.repeat(index, sizes), columns[used]), np.int32),
         "links": links[:, :2].T,
         **_words(lexicon, texts, headwords),
     }

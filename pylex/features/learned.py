@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pylex._support.cache import Arrays
-from pylex.features.derived import Hashes, gather, hashes, mixed
+from pylex.features.derived import Hashes, derived, gather, mixed
+from pylex.features.entries import entries
 from pylex.features.graph import Graph
 
 if TYPE_CHECKING:
@@ -38,9 +39,8 @@ def applies(passage: Passage) -> bool:
 
 
 def _levels(lexicon: Lexicon) -> Arrays:
-    graph = Graph(lexicon)
-    names = [(s.lemma, f"{s.supersense or s.pos} {s.headword[:1].isupper()}") for s in lexicon]
-    lemmas, classes = map(hashes, zip(*names, strict=True))
+    graph, table = Graph(lexicon), derived(lexicon, entries)
+    lemmas, classes = table["lemma"], table["class"]
     concept, parent = graph.keys[graph.index], graph.keys[graph.parents[graph.index]]
     columns = mixed(concept, lemmas), mixed(concept), mixed(parent, PARENT), mixed(classes)
     return {"levels": np.stack(columns, 1)}

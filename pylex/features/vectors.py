@@ -63,7 +63,8 @@ def exact(values: Floats) -> Floats:
 
 def as_bytes(vectors: Floats, length: float = LENGTH) -> Bytes:
     """Return vectors of length at most one, stretched and rounded."""
-    return np.asarray(np.clip(np.rint(vectors * length), -127, 127), np.int8)
+    steps = vectors * length
+    return np.rint(steps, out=steps).clip(-127, 127, out=steps).astype(np.int8)
 
 
 def coarse(vectors: Floats, levels: float = 1) -> tuple[Bytes, Floats]:
@@ -140,12 +141,18 @@ def spread(graph: Graph, own: Floats, far: float) -> tuple[Bytes, Floats]:
     """
     # A few dimensions at a time keep a large dictionary's memory small.
     for part in np.hsplit(own, 8):
-        near = graph.neighbours @ part.astype(np.float32)
-        part[:] = part + near + far * (graph.neighbours @ near)
+        summed = part.astype(np.float32)
+        near = graph.neighbours @ summed
+        further = graph.neighbours @ near
+        further *= far
+        summed += near
+        summed += further
+        part[:] = summed
     stored, lengths = np.empty(own.shape, np.int8), np.empty(len(own), np.float32)
     for rows in blocks(len(own), "Relating senses"):
         summed = own[rows].astype(np.float32)
-        stored[rows], lengths[rows] = as_bytes(unit(summed)), np.linalg.norm(summed, axis=1)
+        stored[rows] = as_bytes(unit(summed))
+        lengths[rows] = np.sqrt(np.einsum("ij,ij->i", summed, summed))
     return stored, lengths
 
 

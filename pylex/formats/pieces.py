@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pylex._support.parallel import batched
@@ -104,7 +104,8 @@ def with_abbreviations(pieces: Iterable[Piece | None]) -> Iterator[Piece | None]
                 for short, long in [*defined(opening).items(), *defined(text).items()]:
                     known.setdefault(short, long)
                 opening = ""
-                words = {word.removesuffix("s") for word in _WORD.findall(text)} if known else ()
+                capitals = " ".join(filterfalse(str.islower, text.split())) if known else ""
+                words = {word.removesuffix("s") for word in _WORD.findall(capitals)}
                 piece = piece._replace(abbreviations={w: known[w] for w in words if w in known})
         yield piece
 

@@ -7,11 +7,13 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
+from pylex.lexicons.store import collector_paused
 
 _LETTERS = dict(zip((*PARTS_OF_SPEECH, None), b"nvarx", strict=True))
 _RUNS = {pos: re.compile(b"%c+" % letter) for pos, letter in _LETTERS.items()}
 
 
+@collector_paused()
 def outline_arrays(senses: Iterable[Sense]) -> Arrays:
     """Return the arrays of an Outline."""
     rows = [(_LETTERS[sense.pos], sense.headword.encode()) for sense in senses]

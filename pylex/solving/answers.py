@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
+from dataclasses import fields
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -62,29 +65,21 @@ class Answers:
         ]
         owners = firsts.searchsorted(chosen, "right") - 1
         sure = explanation.confidences
-        columns = (
-            map(passage.spans.__getitem__, options.span[chosen].tolist()),
-            map(passage.lexicon.sense, explanation.rows[chosen].tolist()),
-            explanation.scores[chosen].tolist(),
-            [None] * len(chosen) if sure is None else sure[chosen].tolist(),
-            map(shares.__getitem__, owners.tolist()),
-            (chosen - firsts[owners]).tolist(),
-        )
-        return [
-            Word(
-                token.text,
-                token.start,
-                token.end,
-                sense,
-                score,
-                confidence,
-                token.id,
-                share,
-                n,
-                token.parts,
-            )
-            for token, sense, score, confidence, share, n in zip(*columns, strict=True)
-        ]
+        tokens = [*map(passage.spans.__getitem__, options.span[chosen].tolist())]
+        columns = {
+            **{name: map(attrgetter(name), tokens) for name in ("text", "start", "end", "id")},
+            "sense": map(passage.lexicon.sense, explanation.rows[chosen].tolist()),
+            "score": explanation.scores[chosen].tolist(),
+            "confidence": [None] * len(chosen) if sure is None else sure[chosen].tolist(),
+            "_explainer": map(shares.__getitem__, owners.tolist()),
+            "_index": (chosen - firsts[owners]).tolist(),
+            "_parts": map(attrgetter("parts"), tokens),
+        }
+        # A frozen class's constructor takes three times as long as filling its slots by column.
+        words = [*map(object.__new__, [Word] * len(tokens))]
+        for field in fields(Word):
+            deque(map(getattr(Word, field.name).__set__, words, columns[field.name]), maxlen=0)
+        return words
 
     def runners_up(self) -> list[Ints]:
         """Return each further chain's options. A sentence that has no more repeats its last."""

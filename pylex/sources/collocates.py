@@ -45,10 +45,12 @@ class Collocates(DictionaryCollocates):
         yield from super().findings(passage)
         if not learned.applies(passage):
             return
-        weights = passage.model.arrays["collocates.weights"].take(slots(passage))
-        by_key = weights.sum(0, dtype=np.int16)
-        yield Points("neighbours", by_key.sum(1) / learned.STEPS, absolute=True)
-        tokens = passage.shared(Neighbourhood).tokens[passage.span]
+        weights = passage.model.arrays["collocates.weights"]
+        by_key = np.zeros((len(passage), passage.shared(Neighbourhood).keys.shape[1]), np.int16)
+        for level in slots(passage):
+            by_key += weights.take(level, mode="wrap")  # It spares a check of the bounds.
+        yield Points("neighbours", np.einsum("ij->i", by_key) / learned.STEPS, absolute=True)
+        tokens = passage.shared(Neighbourhood).tokens.take(passage.span, 0)
         by_token = by_key[:, : tokens.shape[1]] * (tokens >= 0)
         strongest = by_token.argmax(1)
         helped = np.flatnonzero(by_token[np.arange(len(passage)), strongest] > 0)
@@ -63,9 +65,8 @@ class Collocates(DictionaryCollocates):
 def slots(passage: Passage) -> Ints:
     """Return the slots of the weights for each level, candidate and key of its neighbourhood."""
     levels = learned.slots(passage.shared(learned.levels).T[_LEVELS], BITS)
-    return (
-        levels[:, :, None] ^ learned.slots(passage.shared(Neighbourhood).keys, BITS)[passage.span]
-    )
+    keys = learned.slots(passage.shared(Neighbourhood).keys, BITS).take(passage.span, 0)
+    return levels[:, :, None] ^ keys
 
 
 def _company(lexicon: Lexicon, model: Model) -> Arrays:

@@ -10,7 +10,7 @@ import numpy as np
 from pylex._support.cache import Arrays
 from pylex.features import vectors
 from pylex.features.arrays import Floats, Ints, ranges
-from pylex.features.context import Context, groups
+from pylex.features.context import Context
 from pylex.features.derived import blocks, gather
 from pylex.features.findings import Cues, Finding, Pairs, Points
 from pylex.features.graph import Graph, shares, strongest
@@ -63,11 +63,11 @@ class Definitions(TrainedSource):
             yield Pairs("related senses", left, right, products / vectors.LENGTH**2)
 
 
-def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints, Ints]:
+def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints]:
     """Return where candidates' signatures meet the passage's other words.
 
-    For each term that they share: the candidate, the term's weight, the nearest content word
-    that has it, and how many do.
+    For each term that they share: the candidate, the term's weight, and the nearest content word
+    that has it.
     """
     context = passage.shared(Context)
     terms, documents = context.terms >> 8, context.document[context.owners]
@@ -78,7 +78,7 @@ def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints, Ints]:
     slots = signatures >> 8
     slots ^= (context.document[context.at, None] * _SALT).astype(np.uint32)
     slots &= _SLOTS
-    hits = np.flatnonzero(present.take(slots))
+    hits = np.flatnonzero(present.take(slots, mode="wrap"))
     entries, candidates = signatures.take(hits), hits // _WIDTH
     # Occurrences lie on one line, by term, document and place, and those of another term or
     # document are further off than any place is. The nearest is next to where a word would go.
@@ -96,25 +96,24 @@ def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints, Ints]:
         context.lemmas[owners].take(nearest, mode="clip") != context.lemmas[context.at][candidates]
     )
     real = np.flatnonzero(others & (np.minimum(behind, ahead) < size))
-    term, nearest = groups(documents, terms)[order], nearest[real]
     weights = (entries[real] & 255) / _STEPS
-    return candidates[real], weights, owners[nearest], np.bincount(term)[term][nearest]
+    return candidates[real], weights, owners[nearest[real]]
 
 
 def _overlap(passage: Passage) -> Iterator[Finding]:
     context = passage.shared(Context)
-    candidates, weights, nearest, _ = _shared_terms(passage)
+    candidates, weights, nearest = _shared_terms(passage)
     at = context.at[candidates]
-    distance, beside = np.abs(nearest - at), context.sentence[nearest] == context.sentence[at]
-    for feature, worth in (
-        ("shared nearby", beside / distance),
-        ("shared in sentence", beside),
-        ("shared in window", np.exp(distance / -30)),
+    distance = np.abs(nearest - at)
+    beside = np.flatnonzero(context.sentence[nearest] == context.sentence[at])
+    fading = np.exp(np.arange(len(context.places)) / -30)
+    for feature, some, worth in (
+        ("shared nearby", beside, 1 / distance[beside]),
+        ("shared in sentence", beside, 1),
+        ("shared in window", slice(None), fading[distance]),
     ):
-        values = np.log1p(np.bincount(candidates, weights * worth, len(passage)) / 4)
-        yield Points(
-            feature, values, feature == "shared in sentence", feature == "shared in window"
-        )
+        values = np.log1p(np.bincount(candidates[some], weights[some] * worth, len(passage)) / 4)
+        yield Points(feature, values, feature == "shared in sentence", feature == "shared in window")
     yield Cues(candidates[beside], context.places[nearest[beside]])
 
 

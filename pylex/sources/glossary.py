@@ -7,16 +7,14 @@ from types import MappingProxyType
 
 import numpy as np
 
-from pylex._support.cache import Arrays
 from pylex._support.model import POINTS
 from pylex.features.arrays import Bools, Floats
 from pylex.features.context import Context, groups
 from pylex.features.counts import counts
-from pylex.features.derived import gather, hashes
+from pylex.features.derived import gather
+from pylex.features.entries import entries
 from pylex.features.findings import NO_FIT, Doubt, Finding, Points
-from pylex.features.names import name_kinds
 from pylex.features.passage import GLOSSARY, Belief, Passage
-from pylex.lexicons import Lexicon
 from pylex.sources import TrainedSource
 
 
@@ -52,7 +50,7 @@ class Glossary(TrainedSource):
         yield from _other_terms(passage, special, faced)
 
         capitals = passage.span_columns.capitals[passage.span]
-        acronym = special & gather(passage, name_kinds, "acronym")
+        acronym = special & gather(passage, entries, "acronym")
         shouted = np.array([segment.text.isupper() for segment in passage.segments])
         written = capitals & ~shouted[passage.sentence[passage.token]]
         for feature, sign, where in (("acronym", 1, written), ("no acronym", -1, ~capitals)):
@@ -63,7 +61,7 @@ class Glossary(TrainedSource):
 def _other_terms(passage: Passage, special: Bools, faced: Bools) -> Iterator[Points]:
     """Count the other words nearby that are on a sense's subject, or could be."""
     context = passage.shared(Context)
-    subject = gather(passage, _subjects, "subject")
+    subject = gather(passage, entries, "subject")
     # A word that only the glossary has is sure to be its term.
     sure: Floats = np.where(faced, 0.3, 1) * special / passage.by_span.total(special * 1).clip(1)
     for name, scope in (("sentence", context.sentence), ("passage", context.document)):
@@ -72,8 +70,3 @@ def _other_terms(passage: Passage, special: Bools, faced: Bools) -> Iterator[Poi
         others = np.bincount(group, sure)[group] - np.bincount(same_word, sure)[same_word]
         words = np.bincount(scope)[scope[context.at]]
         yield Points(f"terms in {name}", special * np.sqrt(others.clip(0) / (words + 3)))
-
-
-def _subjects(lexicon: Lexicon) -> Arrays:
-    """Return the hash of each sense's first subject."""
-    return {"subject": hashes("".join(sense.domains[:1]) for sense in lexicon)}

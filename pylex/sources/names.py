@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pylex.features.entries import COMMON
 from pylex.features.findings import NAME, Doubt, Finding
-from pylex.features.names import COMMON, name_findings
+from pylex.features.names import name_findings
 from pylex.features.passage import Passage
 from pylex.sources import TrainedSource
 

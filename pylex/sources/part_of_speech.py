@@ -8,8 +8,8 @@ import numpy as np
 
 from pylex.features.context import shifted
 from pylex.features.derived import gather
+from pylex.features.entries import entries
 from pylex.features.findings import Finding, Points
-from pylex.features.names import name_kinds
 from pylex.features.passage import Passage
 from pylex.sources import TrainedSource
 from pylex.text.tokens import WORD_CLASSES
@@ -34,7 +34,7 @@ class PartOfSpeech(TrainedSource):
             words = words[of_token[passage.token]]
             yield Points(f"class in {scope}", 1 - words**-0.5, wide=scope == "text")
 
-        proper = gather(passage, name_kinds, "capital").astype(float)
+        proper = gather(passage, entries, "capital").astype(float)
         capital = passage.span_columns.capital
         # Capitals say little at the start of a sentence, or in a headline.
         opens = shifted(passage, passage.classes, -1, _PUNCTUATION) == _PUNCTUATION

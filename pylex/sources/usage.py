@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,7 +17,8 @@ from pylex.features.derived import gather, hashed
 from pylex.features.findings import Finding, Points
 from pylex.features.passage import VERB, Passage
 from pylex.features.syntax import letters, spots
-from pylex.lexicons import Lexicon, Sense
+from pylex.lexicons import Lexicon
+from pylex.lexicons.store import collector_paused
 from pylex.sources import TrainedSource
 
 if TYPE_CHECKING:
@@ -85,41 +87,50 @@ def _complement(following: str) -> int:
     return ((match and match.lastindex) or len(_COMPLEMENTS)) - 1
 
 
-def _neighbours(lexicon: Lexicon, sense: Sense, lemmas: set[str]) -> dict[str, list[str]]:
-    """Return the words before and after the sense, or a synonym, in its examples and frames."""
-    found: dict[str, list[str]] = {side: [] for side in _SIDES}
-    for example in sense.examples:
+def _neighbours(
+    examples: Iterable[str], lemmas: set[str], lemmas_of: Callable[[str], list[str]]
+) -> tuple[list[str], list[str]]:
+    """Return the words before, and those after, the forms of some lemmas in examples."""
+    before, after = [], []
+    for example in examples:
         words = ["", *_WORD.findall(example.lower()), ""]
-        for place, word in enumerate(words[1:-1], 1):
-            if not lemmas.isdisjoint(_lemmas(lexicon, word)):
-                for side, offset in _SIDES.items():
-                    found[side].append(words[place + offset])
-    found["after"] += (word for frame in sense.frames for word in _PREPOSITION.findall(frame))
-    return found
+        for place, others in enumerate(map(lemmas_of, words[1:-1]), 1):
+            if not lemmas.isdisjoint(others):
+                before.append(words[place - 1])
+                after.append(words[place + 1])
+    return before, after
 
 
-@lru_cache(maxsize=1 << 16)
-def _lemmas(lexicon: Lexicon, word: str) -> tuple[str, ...]:
-    return tuple(lemma for lemma, _ in lexicon.roots(lexicon.fold(word)))
-
-
+@collector_paused()
 def _usage(lexicon: Lexicon) -> Arrays:
-    synonyms: dict[str, set[str]] = {}
-    for sense in lexicon:
+    @cache
+    def lemmas_of(word: str) -> list[str]:
+        return [lemma for lemma, _ in lexicon.roots(lexicon.fold(word))]
+
+    # Synonyms have the same examples, as a rule.
+    users: defaultdict[tuple[str, tuple[str, ...]], list[tuple[int, str, tuple[str, ...]]]]
+    users, synonyms = defaultdict(list), defaultdict(set)
+    for row, sense in enumerate(lexicon):
         if sense.examples:
-            synonyms.setdefault(sense.concept, set()).add(sense.lemma)
-    sides = {side: np.zeros((len(lexicon), _WIDTH), np.uint32) for side in _SIDES}
-    examples, frames = np.zeros((2, len(lexicon)), np.uint8)
-    for row, sense in enumerate(progress(lexicon, "Reading examples", total=len(lexicon))):
+            synonyms[sense.concept].add(sense.lemma)
         if sense.examples or sense.frames:
-            found = _neighbours(lexicon, sense, synonyms.get(sense.concept, set()))
-            for side, words in found.items():
+            users[sense.concept, sense.examples].append((row, sense.lemma, sense.frames))
+    sides = {side: np.zeros((len(lexicon), _WIDTH), np.uint32) for side in _SIDES}
+    counts, allowed = np.zeros((2, len(lexicon)), np.uint8)
+    for (concept, examples), senses in progress(users.items(), "Reading examples"):
+        before, after = _neighbours(examples, synonyms[concept], lemmas_of)
+        for row, lemma, frames in senses:
+            for side, words in (("before", before), ("after", after + _prepositions(frames))):
                 numbers = [hashed(word) for word in dict.fromkeys(words) if word][:_WIDTH]
                 sides[side][row, : len(numbers)] = numbers
-            own = sum(sense.lemma[:4] in example.lower() for example in sense.examples)
-            examples[row], frames[row] = min(own, 255), _allowed(sense.frames)
-    _lemmas.cache_clear()
-    return {**sides, "examples": examples, "frames": frames}
+            own = sum([lemma[:4] in example.lower() for example in examples])
+            counts[row], allowed[row] = min(own, 255), _allowed(frames)
+    return {**sides, "examples": counts, "frames": allowed}
+
+
+@lru_cache(maxsize=1 << 12)
+def _prepositions(frames: tuple[str, ...]) -> list[str]:
+    return [word for frame in frames for word in _PREPOSITION.findall(frame)]
 
 
 @lru_cache(maxsize=1 << 12)

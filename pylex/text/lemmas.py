@@ -4,6 +4,7 @@ import re
 import struct
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from zlib import crc32
@@ -12,6 +13,7 @@ import numpy as np
 
 from pylex._support import cache
 from pylex.lexicons import PARTS_OF_SPEECH, Lexicon, Sense
+from pylex.lexicons.store import collector_paused
 
 UNSEEN = 0.3
 """What a sense adds to its lemma's frequency by being in the dictionary at all."""
@@ -101,6 +103,7 @@ def _hash(lemma: str) -> int:
     return crc32(letters) << 31 ^ crc32(letters[::-1])
 
 
+@collector_paused()
 def _compile(layer: Lexicon) -> cache.Arrays:
     rows = sorted(
         (_hash(lemma), record)
@@ -114,6 +117,12 @@ def _compile(layer: Lexicon) -> cache.Arrays:
     }
 
 
+@lru_cache(1 << 12)
+def _frame_bits(frames: tuple[str, ...]) -> int:
+    text = "\n".join(frames)
+    return sum(bool(re.search(f, text, re.MULTILINE)) << bit for bit, f in enumerate(_FRAMES))
+
+
 def _records(senses: Sequence[Sense]) -> Iterator[bytes]:
     """Yield a record for each part of speech of one lemma."""
     for pos in {sense.pos for sense in senses}:
@@ -123,8 +132,7 @@ def _records(senses: Sequence[Sense]) -> Iterator[bytes]:
             weight += (sense.frequency or 0) + UNSEEN
             own |= traits(sense)
         if pos == "verb":
-            usual = "\n".join(frame for sense in group[:_MAIN_SENSES] for frame in sense.frames)
-            for bit, frame in enumerate(_FRAMES):
-                frames |= bool(re.search(frame, usual, re.MULTILINE)) << bit
+            for sense in group[:_MAIN_SENSES]:
+                frames |= _frame_bits(sense.frames)
         field = code(group[0].supersense or "") & 0xFFFF
         yield _RECORD.pack(_CLASSES.index(pos), weight, own, field, frames)

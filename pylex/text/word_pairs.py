@@ -58,11 +58,14 @@ def _compile(lexicon: Lexicon) -> cache.Arrays:
     def coded(words: str) -> int:
         return code(words if lexicon.language == "english" else lexicon.stem(words) or words)
 
-    pairs = set()
+    pairs = []
     for lemma in lexicon.lemmas():
         lemma = lemma.replace("/", "_")
-        for joint in _JOINT.finditer(lemma):
-            following = _JOINT.split(lemma[joint.end() :])[0]
-            pairs |= {(coded(lemma[: joint.start()]), coded(following)), (coded(lemma), END)}
-    firsts, seconds = np.array(sorted(pairs), np.uint32).reshape(-1, 2).T
-    return {"firsts": firsts.copy(), "seconds": seconds.copy()}
+        joints = [] if lemma.isalpha() else [*_JOINT.finditer(lemma)]
+        for joint in joints:
+            following = _JOINT.split(lemma[joint.end() :], 1)[0]
+            pairs.append(coded(lemma[: joint.start()]) << 32 | coded(following))
+        if joints:
+            pairs.append(coded(lemma) << 32 | END)
+    ordered = np.unique(np.array(pairs, np.uint64))
+    return {"firsts": (ordered >> 32).astype(np.uint32), "seconds": ordered.astype(np.uint32)}

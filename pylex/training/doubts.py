@@ -9,9 +9,9 @@ import numpy as np
 from pylex._support.model import POINTS, Weights
 from pylex.features.arrays import Bools, Floats, Ints
 from pylex.features.derived import gather
+from pylex.features.entries import COMMON, entries
 from pylex.features.findings import NAME, NO_FIT, TOGETHER
 from pylex.features.learned import CLASS, levels
-from pylex.features.names import COMMON, name_kinds
 from pylex.features.passage import GENERAL, MODERN
 from pylex.training.examples import Example
 from pylex.training.features import Features, distinct, nested, rows_of
@@ -91,7 +91,7 @@ def _names(example: Example, logits: Floats) -> Cases:
     """A name is unmatched unless it is a place or thing that the dictionary has."""
     leaders, kinds = _leaders(example, logits), example.names()
     listed = np.bincount(example.span, example.right, len(leaders)) > 0
-    proper = gather(example, name_kinds, "kind") != COMMON
+    proper = gather(example, entries, "kind") != COMMON
     # Whether a firm is WordNet's other bearer of its name, the labels do not say.
     unsure = (
         np.bincount(

@@ -17,7 +17,7 @@ from pylex._support.progress import progress
 from pylex.features.arrays import Bools, Floats, Ints
 from pylex.features.counts import Counts, counts, log_share
 from pylex.features.derived import gather
-from pylex.features.names import OTHER, PERSON, PLACE, name_kinds
+from pylex.features.entries import OTHER, PERSON, PLACE, entries
 from pylex.features.passage import MODERN, NOUN, Passage
 from pylex.lexicons import PARTS_OF_SPEECH, Lexicon, Sense, open_lexicon
 from pylex.text.tokens import Reading, Segment, Token
@@ -80,7 +80,7 @@ class Example(Passage):
         """(candidates,) Whether each candidate agrees with its label."""
         self.exact: Bools = np.zeros(len(self), bool)
         """(candidates,) Whether it is labelled with its very sense."""
-        kinds = gather(self, name_kinds, "kind")
+        kinds = gather(self, entries, "kind")
         for span, label in enumerate(self.labels):
             own = slice(*self.first[span : span + 2])
             if label and label.senses:
