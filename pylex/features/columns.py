@@ -39,10 +39,6 @@ class Columns(NamedTuple):
     capitals: Bools
     """Whether its second letter is a capital, as an acronym's is."""
 
-    def extended(self, others: "Columns", order: Ints) -> "Columns":
-        """Return the items, of these and then the others, that `order` numbers."""
-        return Columns(*[np.concatenate(both)[order] for both in zip(self, others, strict=True)])
-
 
 _PACKED = struct.Struct("=4I2B3?")
 _RECORD = np.dtype("u4, u4, u4, u4, u1, u1, ?, ?, ?")

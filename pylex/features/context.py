@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pylex.features.arrays import distinct
 from pylex.features.derived import Hashes, hashes
 from pylex.features.findings import Cues
 from pylex.features.graph import terms
@@ -56,7 +57,7 @@ class Context:
 
 def groups(scope: Ints, keys: Ints) -> Ints:
     """Number the distinct pairs of a scope and a key of up to 32 bits."""
-    return np.unique(scope << 32 | keys, return_inverse=True)[1]
+    return distinct(scope << 32 | keys)[1]
 
 
 def beside(passage: Passage, offset: int) -> Ints:

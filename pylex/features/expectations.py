@@ -12,7 +12,7 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features import vectors
-from pylex.features.arrays import Floats, Ints
+from pylex.features.arrays import Floats, Ints, distinct
 from pylex.features.context import Context
 from pylex.features.derived import Hashes, blocks, derived, find, gather
 from pylex.features.neighbourhood import Neighbourhood
@@ -37,10 +37,10 @@ def roles(passage: Passage) -> tuple[Floats, Ints]:
     beside = np.minimum(np.maximum(at + np.array([-1, 1]), 0), size - 1)
     beside[(beside == at) | (context.sentence[beside] != context.sentence[at])] = size
     tied = numbers[passage.shared(Neighbourhood).tokens[:, 2 - ROLES :]]
-    distinct, lemma = passage.shared(vectors.lemma_vectors)
-    words = np.zeros((len(distinct) + 1, distinct.shape[1]), np.float32)
-    words[:-1] = vectors.exact(vectors.unit(distinct))
-    return words, np.append(lemma, len(distinct))[np.hstack((beside, tied))]
+    lemmas, lemma = passage.shared(vectors.lemma_vectors)
+    words = np.zeros((len(lemmas) + 1, lemmas.shape[1]), np.float32)
+    words[:-1] = vectors.exact(vectors.unit(lemmas))
+    return words, np.append(lemma, len(lemmas))[np.hstack((beside, tied))]
 
 
 def marks(passage: Passage, keys: Hashes) -> Ints:
@@ -56,12 +56,12 @@ def agreement(passage: Passage) -> Floats:
     maps = arrays["expectations.roles"].reshape(ROLES, words.shape[1], -1)
     expected = np.zeros((len(players), maps.shape[2]), np.float32)
     for role, column in zip(maps, players.T, strict=True):
-        used, player = np.unique(column, return_inverse=True)
-        expected += (words[used] @ role)[player]
+        used, player = distinct(column)
+        expected += (words.take(used, 0) @ role).take(player, 0)
     for column in marks(passage, arrays["expectations.keys"]).T:
         expected += arrays["expectations.marks"].take(column, 0)
     senses = gather(passage, _projected, "vectors", passage.model).astype(np.float32)
-    return np.asarray(np.einsum("ij,ij->i", senses, expected[passage.span]) / _STEPS)
+    return np.asarray(np.einsum("ij,ij->i", senses, expected.take(passage.span, 0)) / _STEPS)
 
 
 def _projected(lexicon: Lexicon, model: Model) -> Arrays:

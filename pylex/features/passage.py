@@ -93,15 +93,15 @@ class Passage(_Sharing):
         places = np.append(np.arange(len(self.tokens)), [r.places[0] for r in rivals]).astype(int)
         # Tokens and then rivals are numbered in a row, and these are the spans' numbers.
         self._numbers = is_span.nonzero()[0][places[is_span].argsort(kind="stable")]
-        self._rival_tokens = [rival.token for rival in rivals]
+        self._numbered = self.tokens + [rival.token for rival in rivals]
         numbers = self._numbers.tolist()
-        self.spans: list[Token] = [*map((self.tokens + self._rival_tokens).__getitem__, numbers)]
+        self.spans: list[Token] = [*map(self._numbered.__getitem__, numbers)]
         """What each span reads as."""
         self.places: Ints = places[self._numbers]
         """(spans,) Each span's first token."""
         self.rivals: dict[int, Multiword] = {
             span: rivals[numbers[span] - len(self.tokens)]
-            for span in (self._numbers >= len(self.tokens)).nonzero()[0].tolist()
+            for span in self.is_rival.nonzero()[0].tolist()
         }
         """The spans that are not their tokens' own, with places among the passage's tokens."""
         self.lasts: Ints = self.places.copy()
@@ -179,11 +179,19 @@ class Passage(_Sharing):
         return self.standing * CLASSES + self.pos
 
     @cached_property
+    def is_rival(self) -> Bools:
+        """(spans,) Whether each span is not its token's own."""
+        return self._numbers >= len(self.tokens)
+
+    @cached_property
+    def is_own(self) -> Bools:
+        """(spans,) Whether each span has senses and is its token's own."""
+        return np.asarray((self.first[1:] > self.first[:-1]) & ~self.is_rival)
+
+    @cached_property
     def own(self) -> Ints:
-        """The spans that have senses and are their tokens' own."""
-        own = self.first[1:] > self.first[:-1]
-        own[list(self.rivals)] = False
-        return own.nonzero()[0]
+        """Those spans."""
+        return self.is_own.nonzero()[0]
 
     @property
     def run(self) -> Ints:
@@ -206,14 +214,18 @@ class Passage(_Sharing):
         return layers
 
     @cached_property
+    def _columns(self) -> Columns:
+        return columns(self._numbered)
+
+    @cached_property
     def columns(self) -> Columns:
         """(tokens,) How each token is written, and what class it is in."""
-        return columns(self.tokens)
+        return Columns(*[column[: len(self.tokens)] for column in self._columns])
 
     @cached_property
     def span_columns(self) -> Columns:
         """(spans,) The same for each span."""
-        return self.columns.extended(columns(self._rival_tokens), self._numbers)
+        return Columns(*[column[self._numbers] for column in self._columns])
 
     @property
     def content(self) -> Bools:

@@ -88,8 +88,7 @@ def _open(source: Source, language: str) -> Lexicon:
         return _lexicon(cache.folder(f"wordnet-3.0-{_VERSION}", _compile_wordnet), "wordnet")
 
     if source == MODERN_NAME:
-        [modern] = _open(LEXICON / "modern.tsv", "english").stores
-        return _lexicon(modern.folder, MODERN_NAME)
+        return _modern()
 
     from pylex.lexicons import readers
 
@@ -122,6 +121,20 @@ def _open(source: Source, language: str) -> Lexicon:
     ending = path.suffixes[-2:] if path.suffix.lower() in readers.archives.OPENERS else path.suffix
     key = f"{ending} {hashlib.sha256(content).hexdigest()}"
     return _compiled(builder, "lexicon", key, lambda: readers.read(content, builder), origin)
+
+
+def _modern() -> Lexicon:
+    builder = LexiconBuilder(str(LEXICON / "modern.tsv"), "english")
+    content = _content(builder.name)
+
+    def read() -> None:
+        from pylex.lexicons import readers  # Slow to import, and every tagger opens this lexicon.
+
+        readers.read(content, builder)
+
+    key, origin = f".tsv {hashlib.sha256(content).hexdigest()}", ascii(builder.name)
+    [modern] = _compiled(builder, "lexicon", key, read, origin).stores
+    return _lexicon(modern.folder, MODERN_NAME)
 
 
 def _content(name: str) -> bytes:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pylex.features.arrays import Ints
+from pylex.features.arrays import Ints, Runs
 from pylex.results import Chain, Link, Sentence, Word
 from pylex.solving.counting import count_chains
 from pylex.solving.explanation import Explanation, Share
@@ -57,7 +57,7 @@ class Answers:
     def _words(self, chosen: Ints) -> list[Word]:
         options, explanation = self.outcome.options, self.explanation
         passage = options.passage
-        edges = np.flatnonzero(np.diff(passage.document, prepend=-1, append=-1))
+        edges = np.append(Runs(passage.document).starts, len(passage.tokens))
         firsts = options.token.searchsorted(edges)
         shares = [
             Share(explanation, range(*own), range(*tokens), chosen)

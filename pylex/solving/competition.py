@@ -96,7 +96,7 @@ def _beside_leaders(evidence: Evidence, trained: Collection[str]) -> tuple[Float
     for _ in range(_ROUNDS if evidence.cells else 0):
         leaders = options.by_span.leaders(overall)
         held = np.zeros(len(options), bool)
-        held[leaders[np.isin(options.span[leaders], options.passage.own)]] = True
+        held[leaders[options.passage.is_own[options.span[leaders]]]] = True
         ranking = own + _held((c for c in evidence.cells if c.source in trained), held)
         overall = ranking + _held((c for c in evidence.cells if c.source not in trained), held)
     return ranking, overall

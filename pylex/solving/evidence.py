@@ -136,15 +136,15 @@ class _Tally:
 
     def add(self, source: Source, findings: Iterable[Finding]) -> bool:
         """Take a source's findings, and say whether they gave any points."""
-        name, summed = source.name, None
+        name, values, weights = source.name, [], []
         for found in findings:
-            if isinstance(found, Points | Doubt):
-                self._add_doubts(source, found)
             if isinstance(found, Points):
+                self._add_doubts(source, found)
                 if (weight := self._weight(source, found.feature)) is not None:
-                    by_class = weight[self._passage.weight_class] if len(weight) > 1 else weight[0]
-                    values = self._rule_out(found.values) * by_class
-                    summed = values if summed is None else summed + values
+                    values.append(found.values)
+                    weights.append(weight)
+            elif isinstance(found, Doubt):
+                self._add_doubts(source, found)
             elif isinstance(found, Pairs):
                 if (weight := self._weight(source, found.feature)) is not None:
                     self._add_pairs(name, found, weight[0])
@@ -156,11 +156,24 @@ class _Tally:
                 self.notes.update(zip(named, found.texts, strict=True))
             elif isinstance(found, Overlap):
                 self.overlaps.append((name, found))
-            elif not isinstance(found, Doubt):
+            else:
                 self.on_spans.points.append((name, found))
-        if summed is not None:
-            self.points[name] = self.points.get(name, 0) + whole(name, summed).astype(int)
-        return summed is not None
+        if values:
+            self._add_points(name, values, weights)
+        return bool(values)
+
+    def _add_points(self, source: str, values: list[Floats], weights: list[Floats]) -> None:
+        table = np.empty((len(values), len(self._passage)))  # (features, candidates)
+        by_class = np.empty((len(values), max(map(len, weights))))
+        for feature, (own, weight) in enumerate(zip(values, weights, strict=True)):
+            table[feature], by_class[feature] = own, weight
+        if (out := table == -np.inf).any():
+            for ruled_out in out[out.any(1)]:
+                left = self.allowed & ~ruled_out
+                self.allowed = np.where(self._passage.by_span.best(left), left, self.allowed)
+            table[out] = 0
+        table *= by_class.take(self._passage.weight_class, 1) if by_class.shape[1] > 1 else by_class
+        self.points[source] = self.points.get(source, 0) + whole(source, table.sum(0)).astype(int)
 
     def _weight(self, source: Source, feature: str) -> Floats | None:
         """Return a feature's weight: a source that was not trained speaks in points."""
@@ -199,18 +212,10 @@ class _Tally:
             Cells(source, np.minimum(left, right), np.maximum(left, right), points[some])
         )
 
-    def _rule_out(self, values: Floats) -> Floats:
-        out = values == -np.inf
-        if not out.any():
-            return values
-        left = self.allowed & ~out
-        self.allowed = np.where(self._passage.by_span.best(left), left, self.allowed)
-        return np.where(out, 0, values)
-
 
 def whole(source: str, points: Floats) -> Floats:
     """Return a source's points, rounded. Raises PylexError if they are out of range."""
-    if not (np.abs(points) <= _MOST_POINTS).all():
+    if np.count_nonzero(np.abs(points) <= _MOST_POINTS) < np.size(points):
         raise PylexError(
             f"The source {source!r} gave points that are not numbers within ±{_MOST_POINTS:,}."
         )

@@ -44,7 +44,7 @@ class Outcome:
         best = np.maximum.reduceat(self._logits(), runs)
         spans, variables = options.span[runs], Runs(options.variable[runs])
         # A rival's lead is what it earns, less what the spans that it displaces would.
-        is_own = ~np.isin(spans, list(options.passage.rivals))
+        is_own = ~options.passage.is_rival[spans]
         displaced = variables.total(np.where(is_own & np.isfinite(best), best, 0))
         leads = np.bincount(spans, best - displaced).astype(float)[spans]
         chances = np.ones(len(options.passage.spans))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pylex.features.arrays import Bools, Floats, Ints, Runs
+from pylex.features.arrays import Bools, Floats, Ints, Runs, distinct
 from pylex.solving.bridge import Problem, Solution, Table
 from pylex.solving.evidence import Evidence
 from pylex.solving.options import Options
@@ -34,7 +34,9 @@ class Problems:
         if len(options) and not whole and not evidence.overlaps and np.isfinite(values).all():
             own = np.where(kept, points, -np.inf)
             kept = kept & _rescuable(options, *_bounds(options, own, left, right, values))
-            spared = np.isin(options.variable, tied) & evidence.allowed
+            is_tied = np.zeros(len(options.places), bool)
+            is_tied[list(tied)] = True
+            spared = is_tied[options.variable] & evidence.allowed
             kept |= spared
             asked = (np.add.reduceat(kept + spared * 1, options.first[:-1]) > 1) | options.linked
             live = kept[left] & kept[right]
@@ -132,7 +134,7 @@ def _merged(evidence: Evidence) -> tuple[Ints, Ints, Floats]:
     left, right, values = map(np.concatenate, columns)
     live = evidence.allowed[left] & evidence.allowed[right]
     size = len(evidence.options)
-    keys, cell = np.unique((left * size + right)[live], return_inverse=True)
+    keys, cell = distinct((left * size + right)[live])
     return keys // size, keys % size, np.bincount(cell, values[live]).astype(float)
 
 
@@ -142,10 +144,11 @@ def _bounds(
     """Return each option's points if every pair went against it, and if every one for it."""
     size, variable = len(options.places), options.variable
     keys = np.concatenate((left * size + variable[right], right * size + variable[left]))
-    links, link = np.unique(keys, return_inverse=True)
+    links, link = distinct(keys)
     most, least = np.zeros((2, len(links)))
-    np.maximum.at(most, link, np.tile(values, 2))
-    np.minimum.at(least, link, np.tile(values, 2))
+    both = np.concatenate((values, values))
+    np.maximum.at(most, link, both)
+    np.minimum.at(least, link, both)
     floor = points + np.bincount(links // size, least, len(points))
     return floor, points + np.bincount(links // size, most, len(points))
 

@@ -29,7 +29,7 @@ class Multiwords(TrainedSource):
         wholes, places = np.array(pairs).T
         leader = np.full(len(passage.tokens), -1)
         leaders = passage.by_span.leaders(belief.logits)
-        leaders = leaders[np.isin(passage.span[leaders], passage.own)]
+        leaders = leaders[passage.is_own[passage.span[leaders]]]
         leader[passage.token[leaders]] = leaders
         wholes, parts = wholes[leader[places] >= 0], leader[places][leader[places] >= 0]
         count = np.bincount(wholes, minlength=len(odds)).clip(1)

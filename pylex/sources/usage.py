@@ -73,7 +73,7 @@ class DictionaryCollocates(TrainedSource):
 def _complements(passage: Passage) -> Ints:
     text = passage.shared(letters)
     found = np.zeros(len(passage.places), int)
-    verbs = np.unique(passage.span[passage.pos == VERB])
+    verbs = np.bincount(passage.span[passage.pos == VERB]).nonzero()[0]
     found[verbs] = [
         _OBJECT if _PASSIVE.match(text, spot) else _complement(text[spot + 1 : spot + 7])
         for spot in spots(passage)[passage.lasts[verbs]].tolist()
