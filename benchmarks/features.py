@@ -1,8 +1,8 @@
 """Time each feature through Python, the command line and swipl, on a small and a large input.
 
 Each figure is a whole process with warm caches. Small is one sentence, one word or a glossary
-of ten senses; large is 10,000 tokens, 1,000 words or a glossary of 50,000 senses. swipl has
-method chip only. Method contextual has a benchmark of its own.
+of ten senses; large is 10,000 tokens, 1,000 words or a glossary of 50,000 senses. Each sentence
+has one label. swipl has method chip only. Method contextual has a benchmark of its own.
 """
 
 import argparse
@@ -90,6 +90,13 @@ def settings() -> Iterator[Feature]:
         "lexicon=['wordnet', 'glossary.csv']",
         "--lexicon wordnet --lexicon glossary.csv",
     )
+    yield tagging(
+        "Modern senses as answers",
+        "lexicon=['wordnet', 'modern']",
+        "--lexicon wordnet --lexicon modern",
+    )
+    yield tagging("Supersenses", "grain='supersense'", "--grain supersense")
+    yield tagging("A user's labels", "labels='labels.jsonl'", "--labels labels.jsonl")
 
 
 FEATURES = (
@@ -144,12 +151,19 @@ FEATURES = (
 
 def prepare(text: str, words: int, senses: int) -> None:
     """Write one size of every input in the working folder, and fill the caches."""
-    lines = [sentence.text for sentence in pylex.disambiguate(text, "first-sense").sentences]
+    sentences = pylex.disambiguate(text, "first-sense").sentences
+    lines = [sentence.text for sentence in sentences]
+    labels = [
+        {"text": s.text, "word": word.text, "start": word.start - s.start, "sense": word.sense.id}
+        for s in sentences
+        for word in s.words[:1]
+    ]
     files = {
         "text.txt": [text],
         "lines.txt": lines,
         "words.txt": list(dict.fromkeys(re.findall(r"\b[a-z]{4,}\b", text)))[:words],
         "rows.jsonl": [json.dumps({"text": line}) for line in lines],
+        "labels.jsonl": list(map(json.dumps, labels)),
         "heard.jsonl": [
             json.dumps([[word, f"{word}s"] if word.isalpha() else word for word in line.split()])
             for line in lines
@@ -165,6 +179,7 @@ def prepare(text: str, words: int, senses: int) -> None:
     for command in (
         "tag -i text.txt -o text.conllu",
         "tag bank --lexicon wordnet --lexicon glossary.csv",
+        "tag bank --grain supersense",
         "tag bank -m chip --lexicon glossary.csv",
     ):
         measure([*PYLEX, *command.split()])

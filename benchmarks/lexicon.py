@@ -6,6 +6,7 @@ python benchmarks/lexicon.py [--senses 500000] [--format csv]
 import argparse
 import os
 import random
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from pathlib import Path
 
 from timing import PYLEX, SENTENCE, measure
 
+from pylex import data
 from pylex.lexicons import open_lexicon
 from pylex.lexicons.writers import write_table
 
@@ -50,6 +52,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         glossary = Path(scratch, f"glossary.{args.format}")
         write_table(glossary, args.format, COLUMNS, records(args.senses))
+        # Fetching WordNet is no part of compiling it.
+        shutil.copytree(data.locate("wordnet"), Path(scratch, "cache", "data", "wordnet"))
         os.environ["PYLEX_CACHE"] = str(Path(scratch, "cache"))
         costs = {}
         # WordNet comes first, so that what all lexicons share is not charged to the glossary.
@@ -72,7 +76,9 @@ def main() -> None:
     print("| Step | Seconds | Peak MB |\n|---|--:|--:|")
     for step, cost in costs.items():
         print(f"| {step} | {cost.seconds:.2f} | {cost.megabytes:.0f} |")
-    print(f"\nFirst look-up of {LOOK_UPS:,} random WordNet lemmas: {each * 1e6:.1f} µs a sense.")
+    first_use = sum(cost.seconds for step, cost in costs.items() if "WordNet: first" in step)
+    print(f"\nFirst use of WordNet in all: {first_use:.1f} s.")
+    print(f"First look-up of {LOOK_UPS:,} random WordNet lemmas: {each * 1e6:.1f} µs a sense.")
     print(f"The lemmas of a new form: {form * 1e6:.1f} µs.")
 
 

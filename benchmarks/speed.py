@@ -10,6 +10,7 @@ wherever SciPy is installed:
 import argparse
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -36,6 +37,16 @@ from pywsd import disambiguate
 
 for sentence in sent_tokenize(open(sys.argv[1], encoding="utf-8").read()):
     print(disambiguate(sentence))
+"""
+SENTENCES = """
+import sys, time, pylex
+
+tagger = pylex.Tagger(sys.argv[1])
+lines = [s.text for s in tagger.tag(open(sys.argv[2], encoding="utf-8").read()).sentences]
+for results in (map(tagger.tag, lines), tagger.tag_many(lines)):
+    began = time.perf_counter()
+    list(results)
+    print((time.perf_counter() - began) / len(lines))
 """
 PEER_DATA = {
     "wordnet": "corpora/wordnet",
@@ -102,10 +113,14 @@ def compare(args: argparse.Namespace, folder: Path) -> None:
     print(table(["Time (multiple of pylex's), peak memory", *systems], rows), end="\n\n")
 
     started = measure([*PYLEX, "--help"], 9), measure([sys.executable, "-c", "import pylex"], 9)
+    by_sentence = [sys.executable, "-c", SENTENCES, args.method, medium]
+    each, many = map(float, subprocess.check_output(by_sentence, env=env).split())
     figures = [
         ("`pylex --help`", f"{started[0].seconds:.3f} s"),
         ("`import pylex`, with Python's own start", f"{started[1].seconds:.3f} s"),
         ("Tokens a second, as a multiple of pywsd's", f"{rate('pylex') / rate('pywsd'):.1f}×"),
+        ("`tag` on one sentence", f"{each * 1000:.1f} ms"),
+        ("`tag` on each sentence, against `tag_many`", f"{each / many:.1f}× slower"),
         ("Two jobs against one", f"{costs['pylex', large].seconds / both.seconds:.2f}×"),
         ("Peak memory of one of two workers", f"{both.megabytes:.0f} MB"),
     ]

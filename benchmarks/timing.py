@@ -1,5 +1,6 @@
 """What the speed benchmarks share: real text of a given length, and a process's cost."""
 
+import os
 import re
 import statistics
 import subprocess
@@ -39,6 +40,8 @@ def measure(
     command: Sequence[str | Path], runs: int = 1, env: Mapping[str, str] | None = None
 ) -> Cost:
     """Return the median cost of a command, with its output thrown away."""
+    # An installed package has its bytecode, so compiling it is no part of the cost.
+    env = {**(env or os.environ), "PYTHONDONTWRITEBYTECODE": ""}
     costs = []
     for _ in range(runs):
         launch = [sys.executable, "-S", "-c", _LAUNCHER, *command]

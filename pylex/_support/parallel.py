@@ -22,6 +22,7 @@ _SMALLEST_ROUND = 8
 _LARGEST_ROUND = 256
 _ROUND_SECONDS = 15.0
 _WATCH_SECONDS = 0.5
+_LARGE_BLOCK = 30 << 20
 
 
 def spread(function: Callable[[T], R], items: Iterable[T], jobs: int = 1) -> Iterator[R]:
@@ -55,7 +56,7 @@ def batched(items: Iterable[T], weigh: Callable[[T], int], enough: int) -> Itera
 
 
 def collect_seldom() -> None:
-    """Tune the garbage collector of a process that is pylex's own: a worker, or the command."""
+    """Tune the memory of a process that is pylex's own: a worker, or the command."""
 
     def keep_survivors(phase: str, info: dict[str, int]) -> None:
         if phase == "stop" and info["generation"] == 2:
@@ -65,6 +66,8 @@ def collect_seldom() -> None:
     gc.set_threshold(200_000, 50, 100)
     # joblib's workers collect every second, which would walk all the look-up tables each time.
     gc.callbacks.append(keep_survivors)
+    # Once it has freed a block this large, glibc keeps a passage's arrays' pages for the next.
+    bytes(_LARGE_BLOCK)
 
 
 def _start_worker(owner: int) -> None:

@@ -26,6 +26,7 @@ Hashes = NDArray[np.uint32]
 # Raise this whenever a table's contents change.
 _VERSION = 4
 _BLOCK = 8192
+_MANY = 2000
 _MULTIPLIER, _SHIFT, _ONE = (np.array(number, np.uint32) for number in (0x9E3779B1, 15, 1))
 
 
@@ -50,9 +51,23 @@ def mixed(*parts: Ints | int) -> Hashes:
     return state
 
 
+def search(keys: Ints, wanted: Ints) -> Ints:
+    """Return `keys.searchsorted(wanted)`, in less time if many are wanted.
+
+    All the searches take each step together, so none waits on a branch that was guessed wrong.
+    """
+    if wanted.size < _MANY or not len(keys):
+        return keys.searchsorted(wanted)
+    places, size = np.zeros(wanted.shape, np.intp), len(keys)
+    while half := size // 2:
+        places += (keys[half:].take(places, mode="wrap") < wanted) * half
+        size -= half
+    return np.asarray(places + (keys.take(places) < wanted))
+
+
 def find(keys: Hashes, wanted: Hashes) -> tuple[Ints, NDArray[np.bool_]]:
     """Return where each wanted number is among sorted keys, and whether it is there at all."""
-    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    places = np.minimum(search(keys, wanted), len(keys) - 1)
     return places, keys[places] == wanted
 
 

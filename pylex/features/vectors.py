@@ -36,7 +36,7 @@ REACH = 6
 """How many content words on each side are compared one by one."""
 _WINDOW = 25
 _BLOCK = 32
-_SCOPES = 3
+_SCOPES = 2
 _TELLING = 0.1
 _DISTANCE = np.abs(np.arange(-REACH, REACH + 1, dtype=np.float32))
 _NEARNESS = 1 / np.maximum(_DISTANCE, 1)
@@ -159,8 +159,7 @@ def spread(graph: Graph, own: Floats, far: float) -> tuple[Bytes, Floats]:
 class _Surroundings:
     """What all affinities of a passage share: the vectors that each block of words is set against.
 
-    A block is a sentence, or a part of a long one. Its scopes are the window around it, its
-    document, and itself.
+    A block is a sentence, or a part of a long one. Its scopes are the window around it, and itself.
     """
 
     def __init__(self, passage: Passage) -> None:
@@ -176,7 +175,7 @@ class _Surroundings:
         self.block, starts = opens.cumsum() - 1, opens.nonzero()[0]
         self.edges = np.append(starts, size)
 
-        low, high = context.around(starts, self.edges[1:], np.array([[_WINDOW], [size], [0]]))
+        low, high = context.around(starts, self.edges[1:], np.array([[_WINDOW], [0]]))
         totals = _sums(vectors, low, high)
         lengths = np.sqrt(np.einsum("ijk,ijk->ij", totals, totals)).clip(1e-6)
         totals /= lengths[:, :, None]
@@ -246,7 +245,7 @@ def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     closest = band[np.arange(len(at)), best]
     yield Points(f"{name} nearby", np.einsum("ij,j->i", band, _NEARNESS))
     yield Points(f"{name} to one word", closest, absolute=True)
-    yield Points(f"{name} in sentence", wide[:, 2] / around.rest_length[at], absolute=True)
+    yield Points(f"{name} in sentence", wide[:, 1] / around.rest_length[at], absolute=True)
     yield Points(f"{name} in window", wide[:, 0], absolute=True, wide=True)
     telling = np.flatnonzero(closest > _TELLING)
     yield Cues(telling, context.places[around.band[at[telling], best[telling]]])

@@ -11,7 +11,7 @@ from pylex._support.cache import Arrays
 from pylex.features import vectors
 from pylex.features.arrays import Floats, Ints, ranges
 from pylex.features.context import Context
-from pylex.features.derived import blocks, gather
+from pylex.features.derived import blocks, gather, search
 from pylex.features.findings import Cues, Finding, Pairs, Points
 from pylex.features.graph import Graph, shares, strongest
 from pylex.features.passage import Belief, Passage
@@ -88,7 +88,7 @@ def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints]:
     order = line.argsort()
     line = np.concatenate(([-size], line[order], [np.iinfo(int).max]))
     wanted = (entries >> 8).astype(int) << _PLACE_BITS | places[context.at][candidates]
-    after = line.searchsorted(wanted)
+    after = search(line, wanted)
     behind, ahead = wanted - line[after - 1], line[after] - wanted
     nearest = after - 1 - (ahead >= behind)
     owners = context.owners[order]
@@ -113,7 +113,9 @@ def _overlap(passage: Passage) -> Iterator[Finding]:
         ("shared in window", slice(None), fading[distance]),
     ):
         values = np.log1p(np.bincount(candidates[some], weights[some] * worth, len(passage)) / 4)
-        yield Points(feature, values, feature == "shared in sentence", feature == "shared in window")
+        yield Points(
+            feature, values, feature == "shared in sentence", feature == "shared in window"
+        )
     yield Cues(candidates[beside], context.places[nearest[beside]])
 
 

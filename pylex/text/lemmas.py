@@ -17,6 +17,8 @@ from pylex.lexicons.store import collector_paused
 
 UNSEEN = 0.3
 """What a sense adds to its lemma's frequency by being in the dictionary at all."""
+SMALL = 5000
+"""The most senses in a dictionary whose keys are kept in memory."""
 
 # A lemma has a trait if any of its senses has.
 PERSON, PLACE, THING = NAMES = 1, 2, 4
@@ -72,12 +74,16 @@ class Lemmas:
     def __init__(self, layer: Lexicon) -> None:
         arrays = layer.derived("lemmas-1", _compile)
         self._hashes, self._records = arrays["hashes"].data, arrays["records"].data
+        # Most words are not in a small dictionary, and a set says so soonest.
+        self._lemmas = frozenset(layer.lemmas()) if len(layer) <= SMALL else None
 
     def entries(self, bases: Iterable[tuple[str, str | None]]) -> list[Entry]:
         """Return the entries that are among a form's bases, by the rule of `Lexicon.roots`."""
         found: list[Entry] = []
         known: dict[str, list[Entry]] = {}
         for lemma, guess in bases:
+            if self._lemmas is not None and lemma not in self._lemmas:
+                continue
             if lemma not in known:
                 known[lemma] = self._entries(lemma)
             for entry in known[lemma]:

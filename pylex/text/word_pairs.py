@@ -17,6 +17,7 @@ OWNERS = {code(word): f"{word}'s" for word in ("one", "someone")}
 """What a dictionary writes for any possessive, by the code that it begins with."""
 
 _JOINT = re.compile(r"_|(?<=[^_])(?='s?(?:_|$))")
+_BUCKET_SHIFT = 17
 _NOTHING: frozenset[int] = frozenset()
 
 
@@ -25,8 +26,10 @@ class WordPairs:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        layers = [layer.derived("word-pairs-3", _compile) for layer in lexicon.layers]
-        self._pairs = [(pairs["firsts"].data, pairs["seconds"].data) for pairs in layers]
+        layers = [layer.derived("word-pairs-4", _compile) for layer in lexicon.layers]
+        self._pairs = [
+            (pairs["firsts"].data, pairs["seconds"].data, pairs["buckets"].data) for pairs in layers
+        ]
 
     def links(
         self, key: str, bases: Sequence[tuple[str, str | None]]
@@ -36,11 +39,12 @@ class WordPairs:
             key = key.replace("/", "_")
             bases = self._lexicon.bases(key)
         guises, followers = self._guises(key, bases), list[int]()
-        for firsts, seconds in self._pairs:
+        for firsts, seconds, buckets in self._pairs:
             for guise in guises:
-                start = bisect_left(firsts, guise)
-                if start < len(firsts) and firsts[start] == guise:
-                    followers += seconds[start : bisect_right(firsts, guise, start)]
+                low, high = buckets[guise >> _BUCKET_SHIFT], buckets[(guise >> _BUCKET_SHIFT) + 1]
+                if low < high:
+                    start = bisect_left(firsts, guise, low, high)
+                    followers += seconds[start : bisect_right(firsts, guise, start, high)]
         if "_" in key:
             first = key.partition("_")[0]
             guises = self._guises(first, self._lexicon.bases(first))
@@ -68,4 +72,6 @@ def _compile(lexicon: Lexicon) -> cache.Arrays:
         if joints:
             pairs.append(coded(lemma) << 32 | END)
     ordered = np.unique(np.array(pairs, np.uint64))
-    return {"firsts": (ordered >> 32).astype(np.uint32), "seconds": ordered.astype(np.uint32)}
+    firsts = (ordered >> 32).astype(np.uint32)
+    buckets = firsts.searchsorted(np.arange(0, END + 1, 1 << _BUCKET_SHIFT)).astype(np.uint32)
+    return {"firsts": firsts, "seconds": ordered.astype(np.uint32), "buckets": buckets}
