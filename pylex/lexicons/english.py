@@ -28,7 +28,7 @@ def _endings(*suffixes: str) -> Iterator[tuple[str, str, str]]:
     for suffix in suffixes:
         yield suffix, rf"(?<=[^aeio]){suffix}" if suffix == "ing" else suffix, "e"
         yield suffix, suffix, ""
-        yield suffix, rf"([bdgklmnprtvz])\1{suffix}", r"\1"
+        yield suffix, rf"(?<=([bdgklmnprtvz]))\1{suffix}", ""
         if suffix != "ing":
             yield suffix, f"i{suffix}", "y"
 
@@ -42,6 +42,8 @@ _RULES = [
     }.items()
     for suffix, pattern, replacement in rules
 ]
+_LONGEST = 4
+"""The most letters that a rule removes."""
 _INFLECTIONS = {"noun": ["s"], "verb": ["s", "ed", "ing"], "adjective": ["er", "est"], "adverb": []}
 # Such a word doubles its last letter before a vowel, so "hoped" is not from "hop".
 _SHORT = re.compile(r"[^aeiouy]*[aeiou][bdgklmnprt]")
@@ -126,9 +128,9 @@ def _word_bases(form: str) -> list[tuple[str, str]]:
     found = [(base, pos) for base, pos in tables().irregular.get(form, ())]
     for pos, suffix, pattern, replacement in () if "_" in form else _rules(form[-3:]):
         # WordNet lists a word as its own base where it only looks inflected: bed, gas.
-        if (form, pos) not in found:
-            base = pattern.sub(replacement, form)
-            if base != form and _regular(base, form, suffix):
+        if (form, pos) not in found and (ending := pattern.search(form, len(form) - _LONGEST)):
+            base = form[: ending.start()] + replacement
+            if _regular(base, form, suffix):
                 found.append((base, pos))
     return found
 
