@@ -39,6 +39,10 @@ class Columns(NamedTuple):
     capitals: Bools
     """Whether its second letter is a capital, as an acronym's is."""
 
+    def part(self, items: Ints | slice) -> "Columns":
+        """Return the columns of some of the tokens."""
+        return Columns._make([column[items] for column in self])
+
 
 _PACKED = struct.Struct("=4I2B3?")
 _RECORD = np.dtype("u4, u4, u4, u4, u1, u1, ?, ?, ?")

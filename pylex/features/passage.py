@@ -181,7 +181,7 @@ class Passage(_Sharing):
     @cached_property
     def is_rival(self) -> Bools:
         """(spans,) Whether each span is not its token's own."""
-        return self._numbers >= len(self.tokens)
+        return np.asarray(self._numbers >= len(self.tokens))
 
     @cached_property
     def is_own(self) -> Bools:
@@ -206,6 +206,7 @@ class Passage(_Sharing):
         """
         lowest, *upper = self.lexicon.layers
         start = len(lowest)
+        layers: list[tuple[Lexicon, Ints, Ints]]
         layers = [(lowest, np.arange(len(self)), np.where(self.rows < start, self.rows, 0))]
         for layer in upper:
             mine = ((self.rows >= start) & (self.rows < start + len(layer))).nonzero()[0]
@@ -220,12 +221,12 @@ class Passage(_Sharing):
     @cached_property
     def columns(self) -> Columns:
         """(tokens,) How each token is written, and what class it is in."""
-        return Columns(*[column[: len(self.tokens)] for column in self._columns])
+        return self._columns.part(slice(len(self.tokens)))
 
     @cached_property
     def span_columns(self) -> Columns:
         """(spans,) The same for each span."""
-        return Columns(*[column[self._numbers] for column in self._columns])
+        return self._columns.part(self._numbers)
 
     @property
     def content(self) -> Bools:

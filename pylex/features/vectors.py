@@ -64,7 +64,7 @@ def exact(values: Floats) -> Floats:
 def as_bytes(vectors: Floats, length: float = LENGTH) -> Bytes:
     """Return vectors of length at most one, stretched and rounded."""
     steps = vectors * length
-    return np.rint(steps, out=steps).clip(-127, 127, out=steps).astype(np.int8)
+    return np.asarray(np.rint(steps, out=steps).clip(-127, 127, out=steps), np.int8)
 
 
 def coarse(vectors: Floats, levels: float = 1) -> tuple[Bytes, Floats]:
