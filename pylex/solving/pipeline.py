@@ -200,7 +200,7 @@ class Pipeline:
             asked = evidence._replace(
                 allowed=evidence.allowed & self._like(evidence.options, chosen)
             )
-        problems = Problems(asked, whole=chains > 1)
+        problems = Problems(asked, chains=chains)
         if not all(solutions := self.search(problems.problems, chains)):
             raise UnsatisfiableError
         return Solved(evidence, problems, solutions)

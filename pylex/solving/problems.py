@@ -19,21 +19,21 @@ T = TypeVar("T")
 class Problems:
     """What the solver is asked about a passage, and the way back from its answers.
 
-    Unless they are wanted `whole`, the problems lack the options that cannot be in the best chain.
-    The `tied` variables keep all of theirs, since other sentences have a say in them.
+    The problems lack the options that cannot be in one of the best `chains`. The `tied` variables
+    keep all of theirs, since other sentences have a say in them.
     """
 
-    def __init__(
-        self, evidence: Evidence, *, whole: bool = False, tied: Sequence[int] = ()
-    ) -> None:
+    def __init__(self, evidence: Evidence, *, chains: int = 1, tied: Sequence[int] = ()) -> None:
         self._evidence = evidence
         options = evidence.options
         points = evidence.total().astype(float)
         left, right, values = _merged(evidence)
         kept, asked = evidence.allowed, np.ones(len(options.places), bool)
-        if len(options) and not whole and not evidence.overlaps and np.isfinite(values).all():
+        if len(options) and not evidence.overlaps:
             own = np.where(kept, points, -np.inf)
-            kept = kept & _rescuable(options, *_bounds(options, own, left, right, values))
+            floor, ceiling = _bounds(options, own, left, right, values)
+            slack = _slack(options, floor, ceiling, chains) if chains > 1 else 0
+            kept = kept & _rescuable(options, floor, ceiling, slack)
             is_tied = np.zeros(len(options.places), bool)
             is_tied[list(tied)] = True
             spared = is_tied[options.variable] & evidence.allowed
@@ -41,10 +41,11 @@ class Problems:
             asked = (np.add.reduceat(kept + spared * 1, options.first[:-1]) > 1) | options.linked
             live = kept[left] & kept[right]
             left, right, values = left[live], right[live], values[live]
+            asked[options.variable[np.array((left, right))[:, values == -np.inf]]] = True
             # A variable with one option left is not sent, so its pairs become its partners' points.
             settled = ~asked[options.variable]
             for near, far in ((left, right), (right, left)):
-                points += np.bincount(near, values * settled[far], len(points))
+                points += np.bincount(near, np.where(settled[far], values, 0), len(points))
         sent = kept & asked[options.variable]
         live = sent[left] & sent[right]
         # The clashes come last, so that they overwrite any points for the same pairs.
@@ -153,8 +154,24 @@ def _bounds(
     return floor, points + np.bincount(links // size, most, len(points))
 
 
-def _rescuable(options: Options, floor: Floats, ceiling: Floats) -> Bools:
-    """Return the options that could beat their variable's safest."""
+def _slack(options: Options, floor: Floats, ceiling: Floats, chains: int) -> Floats:
+    """Return, for each option, a margin over the best chain's lead on the last that is wanted.
+
+    Giving one variable another option makes another chain, at a cost that the bounds limit.
+    """
+    safe = np.flatnonzero(np.isfinite(floor) & ~options.linked[options.variable])
+    costs = options.by_variable.best(ceiling)[safe] - floor[safe]
+    # A variable's cheapest option may be the one that it has already.
+    costs[Runs(options.variable[safe]).leaders(-costs)] = np.inf
+    sentence = options.passage.sentence[options.token]
+    last = Runs(sentence[safe]).places(costs) == chains - 2
+    lead = np.full(len(options.passage.segments), np.inf)
+    lead[sentence[safe[last]]] = costs[last]
+    return np.asarray(lead[sentence].clip(max=np.finfo(float).max) + 1)
+
+
+def _rescuable(options: Options, floor: Floats, ceiling: Floats, slack: Floats | int) -> Bools:
+    """Return the options that could beat their variable's safest, given some slack."""
     # Where a multiword links variables, only the options of one span can stand in for each other.
     spans = options.by_span
     linked = options.linked[options.variable]
@@ -162,4 +179,4 @@ def _rescuable(options: Options, floor: Floats, ceiling: Floats) -> Bools:
     leader = peers.leaders(floor)[peers.number]
     # A tie goes to the earlier option, so one that can at best tie must come before the leader.
     ties = (ceiling == floor[leader]) & (np.arange(len(floor)) <= leader)
-    return np.asarray((ceiling > floor[leader]) | ties)
+    return np.asarray((ceiling + slack > floor[leader]) | ties)
