@@ -48,7 +48,7 @@ class Lexicon:
         self.stems = self._language.stems
         self.entry = lru_cache(_ENTRIES)(self._entry)
         self.sense = lru_cache(_FORMS)(self._sense)
-        self.synonyms = lru_cache(_FORMS)(self._synonyms)
+        self.synonyms = lru_cache(_ENTRIES)(self._synonyms)
         self.bases = lru_cache(_ENTRIES)(self._bases)
         self.roots = lru_cache(_FORMS)(self._roots)
 
