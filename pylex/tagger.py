@@ -65,7 +65,8 @@ class Tagger:
     ) -> None:
         self.method = settings.adapted(find_method(method), solver, without, sources)
         settings.check_training(self.method, weights, labels, threshold)
-        self.lexicon = settings.reader(open_lexicon(lexicon, language=language)).lexicon
+        opened = settings.as_trained(open_lexicon(lexicon, language=language), weights)
+        self.lexicon = settings.reader(opened).lexicon
         self.model, trained = settings.trained(self.method, self.lexicon, weights, encoder)
         self.pipeline = settings.pipeline(self.method, self.lexicon, self.model, trained, seed)
         self.reader = settings.reader(self.pipeline.lexicon)

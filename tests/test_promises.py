@@ -1,6 +1,7 @@
 """What the first release stored still opens, and what its manual showed still works."""
 
 import json
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -59,6 +60,18 @@ def test_trained_weights_tag_as_they_were_trained_to():
     assert [word.sense.id for word in trained] == taught
     assert all(word.confidence > 0.8 for word in trained)
     assert [word.sense.id for word in words()] != taught
+
+
+@pytest.mark.parametrize("opened", [False, True])
+def test_weights_still_know_a_dictionary_that_now_links_to_wordnet(opened):
+    lexicon = pylex.open_lexicon(RELEASED / "keyed.csv") if opened else RELEASED / "keyed.csv"
+    tagger = pylex.Tagger(lexicon=lexicon, weights=RELEASED / "keyed.npz")
+    for each in (tagger, pickle.loads(pickle.dumps(tagger))):
+        words = [each.tag(f"I met a {cue} bank.").words[0] for cue in ("wet", "loud")]
+        assert [word.sense.id for word in words] == ["bank%1:17:01::", "bank%1:14:00::"]
+        assert all(word.confidence > 0.8 for word in words)
+    with pytest.raises(pylex.PylexError, match="another dictionary"):
+        pylex.Tagger(weights=RELEASED / "keyed.npz")
 
 
 def test_a_program_that_follows_the_first_manual_prints_the_same(tmp_path):

@@ -183,7 +183,10 @@ def _from_format_1(model: Model) -> Model:
             for glossary in ("/glossary", "/glossary/foreign"):
                 profiles[method + glossary] = shipped[f"combined{glossary}"]
         profiles[f"{method}{slash}{kind}"] = weights
-    notes = {**model.notes, "language": None} if "concepts" in model.notes else model.notes
+    # Its tables know concepts by their dictionary's own ids, and it does not name its language.
+    notes = {**model.notes, "unlinked": True}
+    if "concepts" in notes:
+        notes["language"] = None
     return Model(dict(sorted(profiles.items())), model.arrays, notes, model.fingerprint)
 
 

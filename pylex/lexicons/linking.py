@@ -83,6 +83,8 @@ class Linker:
             for concept in filter(CONCEPT.fullmatch, concepts)
             if concept not in self._links and concept in self._known
         }
+        self.renames = any(own != new for own, new in self._ids.items())
+        """Whether any concept gets another id."""
         self._synsets: dict[str, tuple[Sense, ...]] = {}
 
     def senses(self) -> Iterator[Sense]:

@@ -1,6 +1,7 @@
 """Find a lexicon in the cache, or compile it there."""
 
 import hashlib
+import marshal
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -27,16 +28,16 @@ LexiconSpec = Source | Sequence[Source]
 # Raise the first when any dictionary would compile to something else, and the second when only
 # users' files would.
 _VERSION, _READING = f"5-{Stemmer.version()}", 5
-_NOTES = "notes.txt"
+_NOTES, _AS_WRITTEN = "notes.txt", "as-written.bin"
 MODERN_NAME = "modern"
 """The dictionary of present-day senses that WordNet lacks, which comes with pylex."""
 
 
 def open_lexicon(spec: LexiconSpec = "wordnet", *, language: str | None = None) -> Lexicon:
-    """Open "wordnet", "modern", a path, "wn:NAME", a mapping, or a list of layers, lowest first.
+    """Open "wordnet", "modern", a file or folder, "wn:NAME", a mapping, or a list of layers.
 
-    `language` is for dictionaries that do not state theirs; the default is the language of the
-    layer below, or English. Raises LexiconError if a dictionary is at fault.
+    The lowest layer comes first. `language` is for dictionaries that do not state theirs; the
+    default is that of the layer below, or English. Raises LexiconError for a faulty dictionary.
 
     >>> open_lexicon({"bank": ["land beside a river", "a place for money"]}).senses("Banks")
     (Sense('bank.1', 'land beside a river'), Sense('bank.2', 'a place for money'))
@@ -79,6 +80,24 @@ def bare(lexicon: Lexicon) -> Lexicon:
     name = f"lexicon-{_digest('bare', lexicon.fingerprint)}"
     with cache.holding(name):
         return _lexicon(cache.folder(name, fill), "bare glossary")
+
+
+def unlinked(lexicon: Lexicon) -> Lexicon:
+    """Return a lexicon with its dictionaries' own ids for concepts, in place of WordNet 3.0's."""
+
+    def as_written(layer: Lexicon) -> Lexicon:
+        if not (path := layer.stores[0].folder / _AS_WRITTEN).exists():
+            return layer
+
+        def fill(folder: Path) -> None:
+            senses = map(Sense._make, marshal.loads(path.read_bytes()))
+            store.write(folder, senses, get_language(layer.language), linked=False)
+
+        name = f"lexicon-{_digest('unlinked', layer.fingerprint)}"
+        with cache.holding(name):
+            return _lexicon(cache.folder(name, fill), layer.name)
+
+    return open_lexicon(list(map(as_written, lexicon.layers)), language=lexicon.language)
 
 
 def _open(source: Source, language: str) -> Lexicon:
@@ -161,10 +180,11 @@ def _compiled(
             except PylexError as error:  # Decoding and tables know nothing of dictionaries.
                 raise LexiconError(str(error)) from error
             language = get_language(builder.language)
-            linker = Linker(
-                builder.senses(), language, builder.claims, builder.undefined, open_lexicon
-            )
+            senses = builder.senses()
+            linker = Linker(senses, language, builder.claims, builder.undefined, open_lexicon)
             store.write(folder, linker.senses(), language, linked=linker.linked)
+            if linker.renames:
+                (folder / _AS_WRITTEN).write_bytes(marshal.dumps([*map(tuple, senses)]))
         (folder / _NOTES).write_text("\n".join(builder.notes), encoding="utf-8")
         if origin:
             (folder / pruning.ORIGIN).write_text(origin)

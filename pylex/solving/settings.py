@@ -13,7 +13,7 @@ from pylex._support.model import Model, Weights, load_model
 from pylex.errors import PylexError
 from pylex.features.findings import NO_FIT
 from pylex.lexicons import Lexicon, open_lexicon
-from pylex.lexicons.opening import MODERN_NAME
+from pylex.lexicons.opening import MODERN_NAME, unlinked
 from pylex.methods import DEFAULT, SOLVERS, Method, make_source
 from pylex.solving.pipeline import Pipeline
 from pylex.sources import Source
@@ -113,6 +113,14 @@ def _with_modern(lexicon: Lexicon, name: str) -> Lexicon:
 def reader(lexicon: Lexicon) -> Reader:
     """Return the reader of text for a lexicon."""
     return _reader(lexicon, lexicon.name)  # Equal lexicons may go by different names.
+
+
+def as_trained(lexicon: Lexicon, weights: StrPath | None) -> Lexicon:
+    """Return the lexicon with the ids that a user's weights know its concepts by."""
+    if not weights or not (model := load_model([weights])).notes.get("unlinked"):
+        return lexicon
+    own = unlinked(lexicon)
+    return own if "concepts" not in model.notes or model.knows(own) else lexicon
 
 
 def trained(
