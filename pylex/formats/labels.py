@@ -37,6 +37,10 @@ def read_labels(spec: LabelsSpec) -> list[Label]:
     """Return the rows that have a sense. Raises PylexError, naming the row, for a faulty one."""
     if isinstance(spec, str | os.PathLike):
         records = _records(os.fspath(spec))
+    elif isinstance(spec, Mapping) or not isinstance(spec, Iterable):
+        raise PylexError(
+            f"Labels are a file or a list of rows with text, word and sense, not {spec!r:.60}."
+        )
     else:
         records = ((f"label {number}", record) for number, record in enumerate(spec, 1))
     labels = []

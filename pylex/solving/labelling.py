@@ -11,11 +11,12 @@ import numpy as np
 
 from pylex._support.parallel import batched
 from pylex.errors import PylexError
-from pylex.features.findings import NO_FIT
+from pylex.features.findings import NO_FIT, TOGETHER
 from pylex.lexicons import Lexicon
 from pylex.solving.pipeline import Pipeline
 from pylex.sources.labels import NONE, Bank, Labels, Use, contexts_of, mark
 from pylex.text import Reader
+from pylex.text.covering import settle
 from pylex.text.sentences import PASSAGE
 from pylex.text.tokens import Segment, Token
 
@@ -39,22 +40,32 @@ def _banks(labels: Sequence[Label], reader: Reader, pipeline: Pipeline) -> list[
     """Return the labels' uses. Raises PylexError if a label's word or sense is not found."""
     lexicon, banks = pipeline.listed or pipeline.lexicon, []
     for batch in batched(labels, lambda label: len(label.text), PASSAGE):
-        parts = [reader.read(label.text) for label in batch]
-        found = [_find(label, part, lexicon) for label, part in zip(batch, parts, strict=True)]
+        read = [(label, reader.read(label.text)) for label in batch]
+        if TOGETHER not in pipeline.doubts:  # Labels then name the settled words.
+            read = [(label, list(map(settle, sentences))) for label, sentences in read]
+        known = [(*pair, word) for pair in read if (word := _find(*pair, lexicon))]
+        if not known:
+            continue
+        kept, parts, found = zip(*known, strict=True)
         passage = pipeline.passage(parts, {token for token, _, _ in found})
         documents = passage.document[passage.places].tolist()
         numbers = {key: n for n, key in enumerate(zip(documents, passage.spans, strict=True))}
         spans = np.array([numbers[n, token] for n, (token, _, _) in enumerate(found)])
         uses = [
             Use(lemma, sense, mark(passage, span), f"{label.place}: {shorten(label.text, 50)}")
-            for label, span, (_, lemma, sense) in zip(batch, spans.tolist(), found, strict=True)
+            for label, span, (_, lemma, sense) in zip(kept, spans.tolist(), found, strict=True)
         ]
         banks.append(Bank(uses, contexts_of(passage, spans, pipeline.sources)))
     return banks
 
 
-def _find(label: Label, sentences: Sequence[Segment], lexicon: Lexicon) -> tuple[Token, str, str]:
-    """Return the token that a label names, its lemma, and the id of its sense."""
+def _find(
+    label: Label, sentences: Sequence[Segment], lexicon: Lexicon
+) -> tuple[Token, str, str] | None:
+    """Return the token that a label names, its lemma, and the id of its sense.
+
+    There is nothing to learn from *none* for a word that has no senses anyway.
+    """
     word = lexicon.fold(label.word)
     tokens = [t for s in sentences for t in (*s.tokens, *(m.token for m in s.multiwords))]
     near = [t for t in tokens if label.start is None or t.start <= label.start < t.end]
@@ -79,8 +90,8 @@ def _find(label: Label, sentences: Sequence[Segment], lexicon: Lexicon) -> tuple
         if sense.pos == pos
     ]
     if not senses:
-        if label.sense.lower() == "none" and named[0].readings:
-            return named[0], named[0].lemma, NONE
+        if label.sense.lower() == "none":
+            return (named[0], named[0].lemma, NONE) if named[0].readings else None
         raise PylexError(f"{label.place}: the lexicon {lexicon.name} has no word {label.word!r}.")
     for same in (str, str.lower):
         for token, sense in senses:

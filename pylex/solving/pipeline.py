@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from numbers import Integral
 from typing import NamedTuple
@@ -119,7 +120,10 @@ class Pipeline:
         """
         segments = self._settled(chain(*batch), {*(wanted or ()), *open_})
         documents = [number for number, part in enumerate(batch) for _ in part]
-        return Passage(segments, self.lexicon, self.model, self._readings(wanted), documents)
+        readings = self._readings(wanted)
+        if attended := {token for source in self.sources for token in source.attends(segments)}:
+            readings = partial(_whole_if_among, attended, readings)
+        return Passage(segments, self.lexicon, self.model, readings, documents)
 
     def options(self, passage: Passage) -> tuple[Options, Bools]:
         """Return a passage's options, and which of them are open before any constraint."""
@@ -253,6 +257,10 @@ def _as_defined(passage: Passage) -> Bools:
             if any(stated := [states(s.definition, token.expansion, lexicon) for s in senses]):
                 allowed[own] = stated
     return allowed
+
+
+def _whole_if_among(tokens: Collection[Token], usual: Readings, token: Token) -> Sequence[Reading]:
+    return token.readings if token in tokens else usual(token)
 
 
 def _likely_readings(token: Token) -> Sequence[Reading]:

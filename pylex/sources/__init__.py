@@ -87,7 +87,7 @@ class Source:
         yield from ()
 
     def attends(self, sentences: Sequence[Segment]) -> Iterable[Token]:
-        """Return the tokens that it must see by themselves, even inside a likely multiword."""
+        """Return the tokens that it must see in every reading, even inside a likely multiword."""
         return ()
 
     def contexts(self, passage: Passage, spans: Ints) -> Mapping[str, Floats]:

@@ -76,7 +76,10 @@ def contexts_of(passage: Passage, spans: Ints, sources: Iterable[Source]) -> dic
 
 def mark(passage: Passage, span: int) -> int:
     """Return a hash that a span shares only with the same word of the same sentence."""
-    segment, token = passage.segments[passage.sentence[passage.places[span]]], passage.spans[span]
+    return _mark(passage.segments[passage.sentence[passage.places[span]]], passage.spans[span])
+
+
+def _mark(segment: Segment, token: Token) -> int:
     before = segment.text[: token.start - segment.start]
     return hashed("|".join("".join(text.split()) for text in (before, token.text, segment.text)))
 
@@ -138,11 +141,15 @@ class Labels(TrainedSource):
         self._uses: dict[str, list[int]] = defaultdict(list)
         for number, use in enumerate(bank.uses):
             self._uses[use.lemma].append(number)
+        self._marked = {use.mark: use for use in bank.uses}  # A later label corrects an earlier.
 
     def attends(self, sentences: Sequence[Segment]) -> Iterator[Token]:
         for sentence in sentences:
-            if sentence.multiwords:
-                yield from filter(self._lemma, sentence.tokens)
+            tokens = (*sentence.tokens, *(multiword.token for multiword in sentence.multiwords))
+            for token in filter(self._lemma, tokens):
+                contested = sentence.multiwords and token.content
+                if contested or _mark(sentence, token) in self._marked:
+                    yield token
 
     def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
         spans = defaultdict(list)
@@ -164,7 +171,9 @@ class Labels(TrainedSource):
                 )
                 logits[mine] = gains[:-1]
                 notes |= {c: n for c, n in zip(passage.candidates(span), spoke, strict=False) if n}
-                certain[span] = gains.max() > _CERTAIN / 2
+                # A multiword that has no fitting sense falls apart.
+                apart = span in passage.rivals and gains[-1] > _CERTAIN / 2
+                certain[span] = -1 if apart else gains.max() > _CERTAIN / 2
                 after = np.logaddexp.reduce(np.log(belief.chances[mine] + 1e-30) + gains[:-1])
                 name[mine] = -max(after, 0)
                 none[mine] = gains[-1] - _UNLABELLED_NONE - after if spoke[-1] else name[mine]
@@ -186,7 +195,8 @@ class Labels(TrainedSource):
         own, uses = passage.candidates(span), self._uses[lemma]
         senses = [*(passage.lexicon.sense(passage.rows.item(c)).id for c in own), NONE]
         labels = [self._bank.uses[use] for use in uses]
-        if not any(label.sense in senses for label in labels):
+        exact = self._marked.get(mark(passage, span))
+        if not (exact or any(label.sense in senses for label in labels)):
             return np.zeros(len(senses)), [""] * len(senses)
         features, nearest = likeness(self._bank, uses, context, senses)
         logs = np.append(np.log(belief.chances[own] + 1e-30), _LABELLED_NONE)
@@ -203,10 +213,7 @@ class Labels(TrainedSource):
             self._bank.uses[use].note if self._bank.uses[use].sense == sense else ""
             for use, sense in zip(nearest[0].tolist(), senses, strict=True)
         ]
-        here = mark(passage, span)
-        for label in labels[::-1]:  # A later label corrects an earlier one.
-            if label.mark == here and label.sense in senses:
-                gains[senses.index(label.sense)] += _CERTAIN
-                notes[senses.index(label.sense)] = label.note
-                break
+        if exact and exact.sense in senses:
+            gains[senses.index(exact.sense)] += _CERTAIN
+            notes[senses.index(exact.sense)] = exact.note
         return gains, notes

@@ -72,6 +72,8 @@ def learn_label_weights(
         groups = np.repeat(np.arange(len(tests)) + (len(parts) << 32), len(senses))
         table = np.stack([columns[name].ravel() for name in sorted(columns)], 1)
         parts.append((table, groups, right.ravel(), logs.ravel()))
+    if not parts:
+        return {}
     table, groups, right, offset = map(np.concatenate, zip(*parts, strict=True))
     choices = Choices(groups, right, offset, np.full(len(right), 1 / _EPISODES))
     penalties = np.full((table.shape[1], 1), _PENALTY)
