@@ -1,6 +1,6 @@
 """The default method on real WordNet, and on dictionaries that it was not trained on."""
 
-import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -57,18 +57,33 @@ def test_reasons_name_the_words_responsible(default_tagger):
     assert "river" in reasons["definitions"].words
     assert sum(reason.points for reason in bank.reasons) == bank.score
     total = bank.confidence + sum(other.confidence for other in bank.alternatives)
-    assert math.isclose(total, 1, abs_tol=0.01)
+    assert 0.9 < total < 1
 
 
-@pytest.mark.parametrize("source", sorted(set(METHODS["combined"].sources) - {"glossary"}))
+def speakers(tagger, document):
+    words = tagger.tag(corpora.raw(document)[0][:3000]).words
+    return {reason.source for word in words for reason in word.reasons}
+
+
+@pytest.mark.parametrize(
+    "source", sorted(set(METHODS["combined"].sources) - {"glossary", "concepts", "fit"})
+)
 def test_each_source_speaks_and_can_be_switched_off(default_tagger, held_out, source):
-    text = corpora.raw(held_out[0])[0][:3000]
+    assert source in speakers(default_tagger, held_out[0])
+    assert source not in speakers(pylex.Tagger(without=[source]), held_out[0])
 
-    def speakers(tagger):
-        return {reason.source for word in tagger.tag(text).words for reason in word.reasons}
 
-    assert source in speakers(default_tagger)
-    assert source not in speakers(pylex.Tagger(without=[source]))
+@pytest.mark.parametrize("source", METHODS["combined"].optional)
+def test_an_optional_source_speaks_only_when_asked(default_tagger, held_out, source):
+    assert source not in speakers(default_tagger, held_out[0])
+    assert source in speakers(pylex.Tagger(sources=[source]), held_out[0])
+    assert pylex.Tagger(without=[source]).signature == default_tagger.signature
+
+
+def test_without_the_fit_some_sense_is_always_chosen(default_tagger):
+    text = "It was a viral video on social media."
+    assert [word.text for word in default_tagger.tag(text).unmatched][:1] == ["viral"]
+    assert word(pylex.Tagger(without=["fit"]), text, "viral").pos == "adjective"
 
 
 def test_other_occurrences_lend_their_sense(default_tagger):
@@ -86,7 +101,7 @@ def test_the_1997_proposal_reads_nothing_that_a_corpus_taught():
     text = "The plant hired more workers and raised their pay."
     before = tagger.tag(text)
     words = {name: a for name, a in tagger.model.arrays.items() if name.startswith("words.")}
-    tagger.model = type(tagger.model)(arrays=words, fingerprint=tagger.model.fingerprint)
+    tagger.pipeline = replace(tagger.pipeline, model=replace(tagger.model, arrays=words))
     assert tagger.tag(text) == before
 
 
@@ -151,6 +166,36 @@ def test_another_language_is_tagged_by_shared_stems():
     assert word(tagger, "Hay un banco en el parque.", "banco").sense.id == "banco.1"
 
 
+def test_another_language_has_its_own_weights_and_no_confidence():
+    options = {"lexicon": {"banco": ["un asiento", "una empresa"]}, "language": "spanish"}
+    tagger = pylex.Tagger(**options)
+    assert tagger.pipeline.doubts == frozenset()
+    [banco] = tagger.tag("Vimos el Banco.").words
+    assert [each.confidence for each in (banco, *banco.alternatives)] == [None, None]
+    with pytest.raises(pylex.PylexError, match="in Spanish it has no confidence"):
+        pylex.Tagger(threshold=0.5, **options)
+
+
+def test_linked_words_of_another_language_inform_each_other():
+    keys = {
+        "grue": ["crane%1:06:00::", "crane%1:05:00::"],
+        "héron": ["heron%1:05:00::"],
+        "bulldozer": ["bulldozer%1:06:00::"],
+    }
+    entries = {w: [{"concept": key, "definition": "?"} for key in own] for w, own in keys.items()}
+    tagger = pylex.Tagger(lexicon=entries, language="french")
+
+    def lead(other):
+        grue = word(tagger, f"La grue et le {other}.", "grue")
+        points = {
+            each.sense.id: sum(r.points for r in each.reasons if r.source == "concepts")
+            for each in (grue, *grue.alternatives)
+        }
+        return points["grue.2"] - points["grue.1"]
+
+    assert lead("héron") > 0 > lead("bulldozer")
+
+
 @pytest.mark.parametrize(
     ("text", "kind", "head", "dependent"),
     [
@@ -173,7 +218,7 @@ def test_affinity_agrees_with_plain_sums(default_tagger, held_out):
         [default_tagger.reader.read(corpora.raw(held_out[1])[0][:4000])]
     )
     senses, words = vectors.sense_vectors(passage), vectors.context_vectors(passage)
-    nearby, _, _, whole, _ = vectors.affinity(passage, senses, "")
+    nearby, *_, whole, _ = vectors.affinity(passage, senses, "")
     context = Context(passage)
     for candidate in np.random.default_rng(0).choice(len(passage), 50):
         at = context.at[candidate]

@@ -7,8 +7,10 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,7 +19,6 @@ from safetensors.numpy import load_file, save_file
 from scipy.special import erf, softmax
 
 import pylex
-from pylex._support import cache
 from pylex._support.files import LEXICON
 from pylex._support.model import load_model
 from pylex.corpora import Document
@@ -27,10 +28,11 @@ from pylex.features.encoder.head import Head
 from pylex.features.encoder.onnx_export import _Graph
 from pylex.features.encoder.store import stored
 from pylex.features.encoder.transformer import Transformer, _session, open_encoder
+from pylex.methods import METHODS, shipped_model
 from pylex.solving.constraints import Pin
-from pylex.text import Given
-from pylex.training import contextual
-from pylex.training.head_examples import quotations
+from pylex.text import Given, Reader
+from pylex.training import adapting, contextual, train
+from pylex.training.corpora import from_documents, quotations
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -74,13 +76,7 @@ def corpus():
 @pytest.fixture(scope="module")
 def weights(corpus, miniature, tmp_path_factory):
     path = tmp_path_factory.mktemp("weights") / "small.npz"
-    with pytest.MonkeyPatch.context() as patch:
-        # Only the head is learned afresh in every run of the tests.
-        arrays = cache.arrays
-        patch.setattr(
-            cache, "arrays", lambda n, build: build() if "head" in n else arrays(n, build)
-        )
-        contextual.train(corpus, miniature, encoder=SMALL).save(path)
+    train(corpus, miniature, method="contextual", encoder=SMALL).save(path)
     return path
 
 
@@ -153,20 +149,22 @@ def test_the_head_learns_from_labels(tagger):
 
 
 def test_training_resumes_without_encoding_again(corpus, miniature, weights, tmp_path, monkeypatch):
-    monkeypatch.setattr("pylex.training.head_examples.windows", resumed := type(windows)("resumed"))
-    resumed.spell = windows.spell
-    contextual.train(corpus, miniature, encoder=SMALL).save(tmp_path / "again.npz")
+    monkeypatch.setattr(Transformer, "states", pytest.fail)
+    # Only the score on held-out labels needs the encoder again, as any tagging does.
+    monkeypatch.setattr(adapting, "_right", lambda *_: (1, 1))
+    again = train(corpus, miniature, method="contextual", encoder=SMALL)
+    replace(again, notes=load_model([weights]).notes).save(tmp_path / "again.npz")
     assert (tmp_path / "again.npz").read_bytes() == weights.read_bytes()
 
 
 @pytest.fixture
 def small_shipped(weights, monkeypatch):
     """Let the tiny weights stand in for the shipped ones, whose encoder is a large download."""
-    shipped = contextual._shipped
-    model = load_model([weights])
-    monkeypatch.setattr(
-        contextual, "_shipped", lambda m: model if m.name == "contextual" else shipped(m)
-    )
+    model = shipped_model(METHODS["contextual"]).overlaid(load_model([weights]))
+    for module in (adapting, contextual):
+        monkeypatch.setattr(
+            module, "shipped_model", lambda m: model if m.encodes else shipped_model(m)
+        )
     return model
 
 
@@ -184,42 +182,70 @@ def test_adapting_moves_the_head_and_keeps_the_sources_weights(
         return points[right] - points[wrong]
 
     lexicon = pylex.open_lexicon({"perch": ["a bar for a bird", "a fish"]})
-    sentences = [[Given("We"), Given("saw"), Given("perch", "perch", id=id)] for id in "abcdefgh"]
-    document = Document("mine", sentences, dict.fromkeys("abcdefgh", frozenset([right])))
-    adapted = contextual.train([document], lexicon, encoder=SMALL)
+    ids = list(map(str, range(20)))
+    sentences = [[Given("We"), Given("saw"), Given("perch", "perch", id=id)] for id in ids]
+    document = Document("mine", sentences, dict.fromkeys(ids, frozenset([right])))
+    texts = from_documents([document], Reader(lexicon))
+    adapted = contextual.refit(contextual.Encoders(SMALL), [], texts, lexicon)
     adapted.save(tmp_path / "mine.npz")
-    assert adapted.profiles == small_shipped.profiles
+    assert adapted.profiles["contextual"] == small_shipped.profiles["contextual"]
     assert margin(tmp_path / "mine.npz") > margin(weights)
 
 
+def test_a_small_corpus_keeps_the_head_and_becomes_labels(
+    small_shipped, corpus, miniature, tmp_path
+):
+    model = train(corpus, miniature, method="contextual", encoder=SMALL)
+    assert np.array_equal(model.arrays["encoder.direct"], small_shipped.arrays["encoder.direct"])
+    model.save(tmp_path / "mine.npz")
+    tagger = pylex.Tagger("contextual", lexicon=miniature, weights=tmp_path / "mine.npz")
+    words = tagger.tag(TEXT).words
+    assert [word.sense.id for word in words] == ["bass.2", "bank.2"]
+    assert all("labels" in [reason.source for reason in word.reasons] for word in words)
+
+
+def test_labels_apply_under_the_encoder(weights):
+    rows = [
+        {"text": "We hooked a blick in the lake.", "word": "blick", "sense": "blick.1"},
+        {"text": "The choir sang a blick.", "word": "blick", "sense": "blick.2"},
+    ]
+    lexicon = {"blick": ["one kind", "another kind"]}
+    tagger = pylex.Tagger("contextual", lexicon=lexicon, weights=weights, labels=rows)
+    results = tagger.tag_many(["They caught a blick in the river.", "She sang a blick in church."])
+    assert [result.words[0].sense.id for result in results] == ["blick.1", "blick.2"]
+
+
 def test_only_the_same_encoders_and_language_adapt(small_shipped, miniature):
-    fingerprints = small_shipped.notes["encoder"]["fingerprints"]
     spanish = pylex.open_lexicon({"banco": ["un asiento", "una empresa"]}, language="spanish")
-    assert contextual._adaptable(fingerprints, miniature) is small_shipped
-    assert contextual._adaptable(["other", fingerprints[1]], miniature) is None
-    assert contextual._adaptable(fingerprints, spanish) is None
+    encoders = contextual.Encoders(SMALL)
+    assert encoders.are_shipped(miniature)
+    assert not encoders.are_shipped(spanish)
+    encoders.reader = SimpleNamespace(fingerprint="other")
+    assert not encoders.are_shipped(miniature)
 
 
-def test_a_word_with_one_sense_needs_no_vector(weights, monkeypatch):
-    tagger = pylex.Tagger("contextual", lexicon={"perch": ["a fish"]}, weights=weights)
-    monkeypatch.setattr(Transformer, "states", pytest.fail)
+def test_a_rare_word_with_one_sense_needs_no_vector_of_its_definition(weights, monkeypatch):
+    lexicon = {"perch": {"definition": "a fish", "frequency": 1}}
+    tagger = pylex.Tagger("contextual", lexicon=lexicon, weights=weights)
+    monkeypatch.setattr(Head, "_computed", pytest.fail)
     assert [word.sense.id for word in tagger.tag("They hooked a perch.").words] == ["perch.1"]
 
 
 def test_a_corpus_without_known_labels_is_refused(miniature):
     document = Document("d", [[Given("bank", "bank", id="1")]], {"1": frozenset(["nothing"])})
-    with pytest.raises(PylexError, match="Too few"):
-        contextual.train([document], miniature, encoder=SMALL)
+    with pytest.raises(PylexError, match="Only 0 of the corpus's labels"):
+        train([document], miniature, method="contextual", encoder=SMALL)
 
 
-def test_a_dictionarys_examples_become_lessons():
+def test_a_dictionarys_examples_become_labelled_texts():
     senses = [
         {"definition": "to resign", "examples": ["She gave up at last", "Nothing here"]},
         {"definition": "to hand over"},
     ]
-    [document] = quotations(pylex.open_lexicon({"give up": senses}))
-    assert [token.text for token in document.sentences[0]] == ["She", "gave up", "at", "last"]
-    assert list(document.gold.values()) == [{"give_up.1"}]
+    lexicon = pylex.open_lexicon({"give up": senses})
+    [(text, labels)] = quotations(lexicon, lexicon)
+    found = {text[start:end]: label.senses for (start, end), label in labels.items()}
+    assert found == {"gave up": {"give_up.1"}}
 
 
 def test_pins_overrule_the_encoder(tagger):
@@ -326,7 +352,7 @@ def test_the_shipped_vectors_are_the_shipped_heads_own():
     ids = [sense.concept for word in ("crane", "aardwolf") for sense in wordnet.senses(word)]
 
     def vectors(arrays):
-        return Head(arrays, definer, definer).concepts(wordnet, ids)
+        return Head(arrays, definer, definer).concepts(wordnet, ids)[0]
 
     computed = vectors({name: a for name, a in arrays.items() if not name.startswith("ready.")})
     error = np.linalg.norm(vectors(arrays) - computed, axis=1) / np.linalg.norm(computed, axis=1)

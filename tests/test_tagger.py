@@ -12,7 +12,9 @@ import threadpoolctl
 import pylex
 from pylex import Method, PylexError, Source, Tagger, corpora
 from pylex._support.files import LEXICON
-from pylex.features.findings import Pairs
+from pylex.features import names
+from pylex.features.derived import derived, gather
+from pylex.features.findings import Pairs, Points
 from pylex.methods import METHODS
 
 TEXT = "The bank arranged for an overdraft on my account. Geese sat on the bank of the river."
@@ -99,7 +101,9 @@ def test_text_with_no_known_word_gives_no_senses(method, text):
 def test_two_thousand_words_with_no_full_stop_are_all_tagged(method):
     words = ["overdraft", "river", "goose", "lake", "harbour", "money", "cheque", "stream"]
     text = ", ".join(random.Random(1).choices(words, k=2000))
-    assert len(pylex.disambiguate(text, method).words) == 2000
+    result = pylex.disambiguate(text, method)
+    assert len(result.words) + len(result.unmatched) == 2000
+    assert len(result.words) > 1900
 
 
 @pytest.mark.parametrize("method", EVERYDAY)
@@ -121,7 +125,7 @@ def test_links_add_up_to_the_1993_score(chip_tagger):
 def test_confidences_are_probabilities(default_tagger):
     for word in default_tagger.tag(TEXT).words:
         others = [other.confidence for other in word.alternatives]
-        assert word.confidence + sum(others) == pytest.approx(1, abs=0.01)
+        assert 0.5 < word.confidence + sum(others) < 1.001  # The rest is the chance of none.
         assert [word.confidence, *others] == sorted([word.confidence, *others], reverse=True)
 
 
@@ -154,6 +158,24 @@ def test_a_users_source_scores_senses_and_pairs(miniature):
     assert result.words[0].reasons == (("shortest", 100 - 28, ("scale",)),)
     assert result.sentences[0].links == ((0, 1, "shortest", 100, ()),)
     assert pickle.loads(pickle.dumps(tagger)).tag("bass scale") == result
+
+
+def test_a_users_table_is_not_mistaken_for_a_built_in_one(miniature):
+    def name_kinds(lexicon):
+        return {"kind": np.array([len(sense.definition) for sense in lexicon])}
+
+    class Longest(Source):
+        name = "longest"
+
+        def findings(self, passage):
+            yield Points("length", gather(passage, name_kinds, "kind"))
+
+    assert name_kinds.__name__ == names.name_kinds.__name__
+    before = Tagger(lexicon=miniature).tag("A goose.")
+    [word] = Tagger(lexicon=miniature, sources=[Longest()]).tag("A goose.").words
+    assert ("longest", len(word.definition), ()) in word.reasons
+    derived.cache_clear()
+    assert Tagger(lexicon=miniature).tag("A goose.") == before
 
 
 def test_a_source_cannot_leave_a_word_without_a_sense(miniature):
@@ -290,6 +312,7 @@ def test_threads_share_a_tagger(chip_tagger):
     [
         (lambda tagger: Tagger(threshold="0.5"), "from 0 to 1"),
         (lambda tagger: Tagger(sources=type("F", (Source,), {"name": "frequency"})()), "Rename"),
+        (lambda tagger: Tagger(sources=["lesk"]), "no weights for a source 'lesk'.*domains"),
         (lambda tagger: Tagger("chop"), "no method 'chop'"),
         (lambda tagger: Tagger("chip", solver="magic"), "no solver 'magic'"),
         (lambda tagger: Tagger("chip", without=["lesk"]), "no source 'lesk'"),

@@ -3,6 +3,7 @@
 import json
 import random
 import zipfile
+from functools import cache
 
 import numpy as np
 import pytest
@@ -12,8 +13,14 @@ from pylex import corpora, training
 from pylex._support.files import LEXICON
 from pylex._support.model import FORMAT, Model, load_model
 from pylex.cli import main
-from pylex.training.examples import UnseenFrequency, examples
-from pylex.training.regression import regress
+from pylex.corpora import Document
+from pylex.features.counts import counts
+from pylex.methods import METHODS, shipped_model
+from pylex.text import Reader
+from pylex.training import adapting
+from pylex.training.corpora import from_documents
+from pylex.training.examples import examples
+from pylex.training.regression import Choices, regress
 
 # Nothing in the definitions tells the two senses apart: only a corpus can.
 DICTIONARY = (
@@ -52,8 +59,79 @@ def test_a_corpus_teaches_what_the_dictionary_does_not(folder):
     assert senses(weights=folder / "weights.npz") == ["blick/a", "blick/b"]
 
 
-def test_training_again_gives_the_same_bytes(folder):
+def test_a_large_corpus_refits_the_tables(folder, monkeypatch):
+    monkeypatch.setattr(adapting, "LARGE", 100)
+    assert train(folder, "large.npz") == 0
+    tagger = pylex.Tagger(lexicon=folder / "words.csv", weights=folder / "large.npz")
+    assert tagger.model.knows(tagger.lexicon)
+    words = [tagger.tag(f"I met a {cue} blick.").words[0] for cue in ("wet", "angry")]
+    assert [word.sense.id for word in words] == ["blick/a", "blick/b"]
+    assert "labels" not in [reason.source for reason in words[1].reasons]
+
+
+def semcor_uses(lemma):
+    """Return a dictionary of a noun's senses that links to nothing, and SemCor's uses of them."""
+    senses = [sense for _, sense in pylex.open_lexicon().entry(lemma) if sense.pos == "noun"]
+    ids = {sense.id: f"{lemma}.{number}" for number, sense in enumerate(senses, 1)}
+    uses = [
+        ([other if other is token else other._replace(id=None) for other in sentence], ids[key])
+        for document in semcor()
+        for sentence in document.sentences
+        for token in sentence
+        if token.lemma == lemma and token.id and (key := min(document.gold[token.id])) in ids
+    ]
+    return pylex.open_lexicon(
+        {lemma: [{"pos": "noun", "definition": s.definition} for s in senses]}
+    ), uses
+
+
+@cache
+def semcor():
+    return corpora.semcor("train")
+
+
+def gain(lexicon, taught, tested):
+    """Return how many more of a hundred uses are right after training."""
+
+    def corpus(uses):
+        gold = {t.id: frozenset([sense]) for tokens, sense in uses for t in tokens if t.id}
+        return [Document("mine", [tokens for tokens, _ in uses], gold)]
+
+    method, texts = METHODS["combined"], from_documents(corpus(tested), Reader(lexicon))
+    models = shipped_model(method), training.train(corpus(taught), lexicon)
+    before, after = (adapting._right(method, model, lexicon, texts)[0] for model in models)
+    return round(100 * (after - before) / len(tested))
+
+
+def test_small_corpora_do_no_clear_harm():
+    gains = []
+    for lemma in ("cell", "plant", "interest", "line", "school", "field"):
+        lexicon, uses = semcor_uses(lemma)
+        for seed in range(2):
+            random.Random(seed).shuffle(uses)
+            size = 20 + 12 * seed
+            gains.append(gain(lexicon, uses[:size], uses[size:][:60]))
+    assert min(gains) > -7, gains
+    assert np.mean(gains) > 5, gains
+
+
+def test_a_lopsided_corpus_does_not_favour_its_rare_senses():
+    lexicon, uses = semcor_uses("cell")
+    [battery] = [use for use in uses if use[1] == "cell.3"]
+    for seed in range(3):
+        random.Random(seed).shuffle(uses)
+        box, biology = ([use for use in uses if use[1] == id] for id in ("cell.1", "cell.2"))
+        taught = [*biology[:27], *box[:4], battery]
+        # Senses come in runs, so a quarter of the corpus may hold all the uses of the rare ones.
+        taught.sort(key=lambda use: use[1] == "cell.2", reverse=bool(seed))
+        assert gain(lexicon, taught, biology[27:]) > 0
+
+
+def test_training_again_gives_the_same_bytes_and_reports_its_score(folder, capsys):
     assert train(folder, "again.npz") == 0
+    scores = load_model([folder / "again.npz"]).notes["held out"]
+    assert scores["before"] < 60 < 95 < scores["after"]
+    assert f"Of 160 held-out labels, {scores['before']}% were" in capsys.readouterr().err
     assert (folder / "again.npz").read_bytes() == (folder / "weights.npz").read_bytes()
 
 
@@ -88,13 +166,15 @@ def test_labels_that_teach_nothing_are_reported(folder):
 
 
 def test_a_documents_own_labels_are_taken_out_of_the_counts():
-    example = next(examples(corpora.semcor("train")[:9], pylex.open_lexicon(), Model()))
-    counts, _, rank = UnseenFrequency().counts(example)
-    labels = [example.senses[c].id for c in np.flatnonzero(example.right)]
+    wordnet = pylex.open_lexicon()
+    texts = from_documents(corpora.semcor("train")[:1], Reader(wordnet))
+    [example] = examples(texts[:1], wordnet, Model())
+    left, _, rank = example.shared(counts)
+    labels = [example.senses[c].id for c in np.flatnonzero(example.exact)]
     expected = [max(sense.frequency - labels.count(sense.id), 0) for sense in example.senses]
-    assert counts.tolist() == expected
+    assert left.tolist() == expected != counts(example).own.tolist()
     order = np.lexsort((rank, example.reading))
-    assert (np.diff(counts[order])[np.diff(example.reading) == 0] <= 0).all()
+    assert (np.diff(left[order])[np.diff(example.reading) == 0] <= 0).all()
 
 
 def test_regression_recovers_the_weights_behind_choices():
@@ -102,7 +182,8 @@ def test_regression_recovers_the_weights_behind_choices():
     features, truth = chance.normal(size=(12_000, 2)), np.array([1.0, -2.0])
     utility = (features @ truth + chance.gumbel(size=len(features))).reshape(-1, 3)
     right = (utility == utility.max(1, keepdims=True)).ravel()
-    found = regress(features, np.arange(len(right)) // 3, right, penalty=0.1, steps=50)
+    choices = Choices(np.arange(len(right)) // 3, right, np.zeros(len(right)), np.ones(len(right)))
+    found = regress(features, choices, penalty=0.1, steps=50)
     assert found == pytest.approx(truth, abs=0.15)
 
 
