@@ -231,7 +231,7 @@ def test_affinity_agrees_with_plain_sums(default_tagger, held_out):
 
 
 def test_a_doubtful_multiword_is_less_sure_than_a_plain_one():
-    texts = {"hot dog": "The hot dog panted.", "ice creams": "I ate two ice creams."}
+    texts = {"looked up": "She looked up the word.", "ice creams": "I ate two ice creams."}
     doubtful, plain = (
         sum(each.confidence for each in (word, *word.alternatives))
         for phrase, text in texts.items()

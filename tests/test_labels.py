@@ -44,6 +44,24 @@ def test_one_label_settles_its_sentence_and_sways_those_like_it(default_tagger):
         assert chance(tagger, alike, sense) > chance(default_tagger, alike, sense)
 
 
+def test_a_few_labels_leave_room_for_other_senses_and_names():
+    tagger = Tagger(
+        labels=[
+            label("The bank is on the corner.", "bank", "bank%1:06:00::"),
+            label("The bank refused my loan.", "bank", "bank%1:14:00::"),
+            label("I ate an apple.", "apple", "apple%1:13:00::"),
+            label("The apple is in blossom.", "apple", "apple%1:20:00::"),
+            label("The crane waded.", "crane", BIRD),
+            label("A paper crane.", "crane", "none"),
+        ]
+    )
+    assert answers(tagger, "Reeds grow on the muddy bank of the river.", "bank") == [
+        "bank%1:17:01::"
+    ]
+    assert answers(tagger, "A crane lifted the steel beam onto the roof.", "crane") == [MACHINE]
+    assert [word.reason for word in tagger.tag("Apple shares fell.").unmatched] == ["name"]
+
+
 @pytest.mark.parametrize("lexicon", [BLICK, ["wordnet", BLICK]], ids=["alone", "layered"])
 def test_labels_teach_what_a_glossary_does_not(lexicon):
     tagger = Tagger(lexicon=lexicon, labels=ROWS)

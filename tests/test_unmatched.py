@@ -149,7 +149,8 @@ def test_words_that_share_a_sense_never_take_two(default_tagger):
     result = default_tagger.tag(text, constraints=[Same("baker"), Same("viral")])
     assert result.optimal
     for lemma in ("baker", "viral"):
-        assert len({word.sense for word in result.words if word.lemma == lemma}) == 1
+        found = [word for word in (*result.words, *result.unmatched) if word.lemma == lemma]
+        assert (len(found), len({word.definition for word in found} - {None})) == (2, 1)
 
 
 def test_further_chains_give_the_same_words_other_senses(default_tagger):

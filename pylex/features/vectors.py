@@ -261,7 +261,8 @@ def surroundings(passage: Passage, spans: Ints) -> dict[str, Floats]:
     context, words = passage.shared(Context), passage.shared(context_vectors)
     around = passage.shared(_Surroundings)
     at = context.places.searchsorted(passage.places[spans])
-    nearness = around.beside[at] * _NEARNESS**2
+    inside = around.band[at] == at[:, None] + np.arange(-REACH, REACH + 1)
+    nearness = (around.beside[at] & inside) * _NEARNESS**2
     near = np.einsum("ij,ijk->ik", nearness, words[around.band[at]])
     return {"topic": unit(around.rest(at, words[at])), "nearest words": unit(near)}
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import log
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -175,7 +176,8 @@ class Labels(TrainedSource):
                 apart = span in passage.rivals and gains[-1] > _CERTAIN / 2
                 certain[span] = -1 if apart else gains.max() > _CERTAIN / 2
                 after = np.logaddexp.reduce(np.log(belief.chances[mine] + 1e-30) + gains[:-1])
-                name[mine] = -max(after, 0)
+                # Only likeness to a label speaks against a name.
+                name[mine] = -max(after - self._closed(lemma), 0)
                 none[mine] = gains[-1] - _UNLABELLED_NONE - after if spoke[-1] else name[mine]
         yield Points("labels", logits)
         yield Doubt(NO_FIT, "labels", none)
@@ -188,6 +190,15 @@ class Labels(TrainedSource):
         known = [(fit, lemma) for lemma, _, fit in token.readings if lemma in self._uses]
         return max(known)[1] if known else None
 
+    def _closed(self, lemma: str) -> float:
+        """Return Good and Turing's log odds that a use has one of the senses that have labels."""
+        sizes = Counter(self._bank.uses[use].sense for use in self._uses[lemma])
+        odds = sizes.total() / (1 + [*sizes.values()].count(1))
+        return max(log(odds), 0) * (len(sizes) > 1)
+
+    def _weighed(self, features: Mapping[str, Floats]) -> Floats:
+        return np.sum([self._weights.get(name, 0) * own[0] for name, own in features.items()], 0)
+
     def _gains(
         self, passage: Passage, belief: Belief, span: int, lemma: str, context: Mapping[str, Floats]
     ) -> tuple[Floats, list[str]]:
@@ -199,11 +210,12 @@ class Labels(TrainedSource):
         if not (exact or any(label.sense in senses for label in labels)):
             return np.zeros(len(senses)), [""] * len(senses)
         features, nearest = likeness(self._bank, uses, context, senses)
+        gains = self._weighed(features)
+        # Training labels every sense that occurs, but a user's few labels may miss some.
+        if (labelled := features["labelled, as are others"][0] > 0).any():
+            gains[labelled] -= max(gains[labelled].min() - self._closed(lemma), 0)
         logs = np.append(np.log(belief.chances[own] + 1e-30), _LABELLED_NONE)
-        features |= damping(logs[None], [label.sense for label in labels])
-        gains = np.zeros(len(senses))
-        for name, values in features.items():
-            gains += self._weights.get(name, 0) * values[0]
+        gains += self._weighed(damping(logs[None], [label.sense for label in labels]))
         # Labels say which sense is meant, and leave the part of speech to the other evidence.
         fits = np.append(passage.fit[own], passage.fit[own].max())
         doubtful = fits < fits.max() - 3
