@@ -148,13 +148,21 @@ def test_the_head_learns_from_labels(tagger):
         assert sum(points.values()) == word.score
 
 
-def test_training_resumes_without_encoding_again(corpus, miniature, weights, tmp_path, monkeypatch):
-    monkeypatch.setattr(Transformer, "states", pytest.fail)
-    # Only the score on held-out labels needs the encoder again, as any tagging does.
-    monkeypatch.setattr(adapting, "_right", lambda *_: (1, 1))
-    again = train(corpus, miniature, method="contextual", encoder=SMALL)
-    replace(again, notes=load_model([weights]).notes).save(tmp_path / "again.npz")
+def test_training_again_gives_the_same_bytes(corpus, miniature, weights, tmp_path):
+    train(corpus, miniature, method="contextual", encoder=SMALL).save(tmp_path / "again.npz")
     assert (tmp_path / "again.npz").read_bytes() == weights.read_bytes()
+
+
+def test_training_resumes_without_encoding_again_unless_the_text_is_a_users(
+    corpus, miniature, monkeypatch
+):
+    own, encoders = from_documents(corpus, Reader(miniature)), contextual.Encoders(SMALL)
+    public = [replace(text, origin="written") for text in own]
+    head = encoders.fit_head(public, miniature, epochs=1)
+    monkeypatch.setattr(Transformer, "states", lambda *_, **__: 1 / 0)
+    np.testing.assert_equal(encoders.fit_head(public, miniature, epochs=1), head)
+    with pytest.raises(ZeroDivisionError):
+        encoders.fit_head(own, miniature, epochs=1)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from pylex.features.encoder.transformer import open_encoder
 from pylex.features.findings import NAME, NO_FIT, TOGETHER
 from pylex.features.vectors import unit, word_vectors
 from pylex.methods import METHODS
+from pylex.text import Reader
 from pylex.training import corpora as texts
 from pylex.training import curriculum, expectations, glossaries, head, shipped, typed
 from pylex.training import word_vectors as vector_training
@@ -110,8 +111,13 @@ def small_world(monkeypatch):
     lemmas = [lemma for lemma, count in uses.items() if count > 2 or "_" in lemma]
     lemmas += [min(x.senses).partition("%")[0] for one, _ in written for x in one.labels.values()]
     lemmas += [sense.lemma for sense in modern]
+    # Names that are also words, and words that only seem to be multiwords, teach the doubts.
+    read = Reader(wordnet).read("\n\n".join(line.text for line in lines[True]))
+    lemmas += [token.lemma for sentence in read for token in sentence.tokens if token.name]
+    for multiword in (multiword for sentence in read for multiword in sentence.multiwords):
+        lemmas += [multiword.token.lemma, *multiword.token.lemma.split("_")]
     entries = map(wordnet.entry, dict.fromkeys(map(wordnet.fold, lemmas)))
-    senses = [sense for entry in entries if len(entry) < 9 for _, sense in entry]
+    senses = [sense for entry in entries if len(entry) < 12 for _, sense in entry]
     small = {
         "wordnet": curriculum._compiled(senses, "wordnet"),
         "modern": curriculum._compiled(modern, "modern"),

@@ -82,7 +82,8 @@ class Model:
             raise PylexError(
                 f"{name} is for the method {next(iter(self.profiles))!r}, not {method!r}."
             )
-        if "labelled" in self.notes:
+        # An encoder's head serves any dictionary, even if it comes with labels for one.
+        if "labelled" in self.notes and "encoder" not in self.notes:
             suits = _has_most(lexicon, tuple(self.notes["labelled"]))
         else:
             suits = self.knows(lexicon) or any("/untrained" in each for each in self.profiles)

@@ -158,10 +158,12 @@ def _right(
     model = shipped_model(method).overlaid(model)
     pipeline = settings.pipeline(method, lexicon, model, model.weights(method.name, lexicon), 0)
     pipeline = with_labels(pipeline, [], settings.reader(pipeline.lexicon))
-    display, right = Display(pipeline.unit, calibrated=False), 0
-    for text in texts:
-        for solved in pipeline.run([[text.segments]]):
-            for word in Answers(solved, display).words:
-                label = text.labels.get((word.start, word.end))
-                right += bool(label and word.sense.id in label.senses)
+    display, right = Display(pipeline.unit, calibrated=False, rows=len(lexicon)), 0
+    solved = pipeline.run([text.segments] for text in texts)
+    sentences = (sentence for each in solved for sentence in Answers(each, display).sentences())
+    owners = (text for text in texts for _ in text.segments)
+    for text, sentence in zip(owners, sentences, strict=True):
+        for word in sentence.words:
+            label = text.labels.get((word.start, word.end))
+            right += bool(label and word.sense.id in label.senses)
     return right, sum(len(text.labels) for text in texts)

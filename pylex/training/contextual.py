@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pylex._support.cache import Arrays
-from pylex._support.model import Model, Weights
+from pylex._support.model import POINTS, Model, Weights
 from pylex.features.encoder.head import PREFIX, Head
 from pylex.features.encoder.transformer import Transformer, open_encoder
 from pylex.methods import METHODS, shipped_model
-from pylex.sources.encoder import encoder_names
+from pylex.sources.encoder import Encoder, encoder_names
 from pylex.training.combined import (
     COMBINED,
     as_if_unknown,
@@ -126,7 +126,10 @@ def refit(
         texts += [*curriculum.quoted, *curriculum.written()]
     head = encoders.fit_head(texts, lexicon)
     found = examples(held_out, lexicon, combined.overlaid(Model(arrays=head, notes=notes)))
-    weights, _ = learn_weights(CONTEXTUAL.sources, found, combined.profile(COMBINED.name, lexicon))
+    # Started from nothing, a few held-out labels could give the head a negative weight.
+    trusted = {name: [POINTS / 2] for name in ("sense", "reading")}
+    start = {**combined.profile(COMBINED.name, lexicon), Encoder.name: trusted}
+    weights, _ = learn_weights(CONTEXTUAL.sources, found, start)
     profiles = {
         CONTEXTUAL.name + kind: weights for kind in ("", "/untrained", "/untrained/foreign")
     }
