@@ -87,7 +87,7 @@ def test_the_best_covering_is_that_of_enumeration(miniature, constrained):
             sense = chance.choice(miniature.senses(chance.choice(known).lemma))
             rules = [chance.choice([Pin, Forbid])(sense.lemma, sense, 1)]
         [solved] = pipeline.run([[[segment]]], rules)
-        answers = Answers(solved, Display(pipeline.unit, calibrated=True, rows=len(miniature)))
+        answers = Answers(solved, Display(pipeline.unit, calibrated=True))
         [sentence], chosen = answers.sentences(), answers.outcome.chosen
 
         scores = enumerated(solved.evidence)
@@ -113,7 +113,7 @@ def test_further_chains_are_the_next_best_of_the_same_covering(miniature):
     for seed in range(40):
         pipeline = Tagger(lexicon=miniature, sources=[oracle.Dice(seed, spread=200)]).pipeline
         [solved] = pipeline.run([[[random_sentence(random.Random(seed), miniature)]]], chains=6)
-        answers = Answers(solved, Display(pipeline.unit, calibrated=True, rows=len(miniature)))
+        answers = Answers(solved, Display(pipeline.unit, calibrated=True))
         [sentence], options = answers.sentences(), solved.evidence.options
 
         def covering(chain, options=options):

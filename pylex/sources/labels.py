@@ -211,9 +211,9 @@ class Labels(TrainedSource):
             return np.zeros(len(senses)), [""] * len(senses)
         features, nearest = likeness(self._bank, uses, context, senses)
         gains = self._weighed(features)
-        # Training labels every sense that occurs, but a user's few labels may miss some.
+        # The more often each sense is labelled, the less room is left for any other.
         if (labelled := features["labelled, as are others"][0] > 0).any():
-            gains[labelled] -= max(gains[labelled].min() - self._closed(lemma), 0)
+            gains[labelled] += self._closed(lemma) - gains[labelled].min()
         logs = np.append(np.log(belief.chances[own] + 1e-30), _LABELLED_NONE)
         gains += self._weighed(damping(logs[None], [label.sense for label in labels]))
         # Labels say which sense is meant, and leave the part of speech to the other evidence.

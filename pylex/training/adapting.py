@@ -158,7 +158,7 @@ def _right(
     model = shipped_model(method).overlaid(model)
     pipeline = settings.pipeline(method, lexicon, model, model.weights(method.name, lexicon), 0)
     pipeline = with_labels(pipeline, [], settings.reader(pipeline.lexicon))
-    display, right = Display(pipeline.unit, calibrated=False, rows=len(lexicon)), 0
+    display, right = Display(pipeline.unit, calibrated=False), 0
     solved = pipeline.run([text.segments] for text in texts)
     sentences = (sentence for each in solved for sentence in Answers(each, display).sentences())
     owners = (text for text in texts for _ in text.segments)
