@@ -82,7 +82,8 @@ class Model:
             raise PylexError(
                 f"{name} is for the method {next(iter(self.profiles))!r}, not {method!r}."
             )
-        if "labelled" in self.notes:
+        # An encoder's head serves any dictionary, even if it comes with labels for one.
+        if "labelled" in self.notes and "encoder" not in self.notes:
             suits = _has_most(lexicon, tuple(self.notes["labelled"]))
         else:
             suits = self.knows(lexicon) or any("/untrained" in each for each in self.profiles)
@@ -183,7 +184,10 @@ def _from_format_1(model: Model) -> Model:
             for glossary in ("/glossary", "/glossary/foreign"):
                 profiles[method + glossary] = shipped[f"combined{glossary}"]
         profiles[f"{method}{slash}{kind}"] = weights
-    notes = {**model.notes, "language": None} if "concepts" in model.notes else model.notes
+    # Its tables know concepts by their dictionary's own ids, and it does not name its language.
+    notes = {**model.notes, "unlinked": True}
+    if "concepts" in notes:
+        notes["language"] = None
     return Model(dict(sorted(profiles.items())), model.arrays, notes, model.fingerprint)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pylex._support.parallel import batched
@@ -43,6 +43,8 @@ class Piece(NamedTuple):
     """How many bytes of the run's input had been read when the piece was made."""
     abbreviations: Mapping[str, str] | None = None
     """The long forms that its document has defined, if they are not just those of its own text."""
+    awaited: bool = False
+    """True if the writer of a pipe paused after it, and may be waiting for an answer."""
 
     @property
     def opens_row(self) -> bool:
@@ -102,7 +104,8 @@ def with_abbreviations(pieces: Iterable[Piece | None]) -> Iterator[Piece | None]
                 for short, long in [*defined(opening).items(), *defined(text).items()]:
                     known.setdefault(short, long)
                 opening = ""
-                words = {word.removesuffix("s") for word in _WORD.findall(text)} if known else ()
+                capitals = " ".join(filterfalse(str.islower, text.split())) if known else ""
+                words = {word.removesuffix("s") for word in _WORD.findall(capitals)}
                 piece = piece._replace(abbreviations={w: known[w] for w in words if w in known})
         yield piece
 

@@ -4,6 +4,7 @@ import re
 import struct
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from zlib import crc32
@@ -12,9 +13,12 @@ import numpy as np
 
 from pylex._support import cache
 from pylex.lexicons import PARTS_OF_SPEECH, Lexicon, Sense
+from pylex.lexicons.store import collector_paused
 
 UNSEEN = 0.3
 """What a sense adds to its lemma's frequency by being in the dictionary at all."""
+SMALL = 5000
+"""The most senses in a dictionary whose keys are kept in memory."""
 
 # A lemma has a trait if any of its senses has.
 PERSON, PLACE, THING = NAMES = 1, 2, 4
@@ -70,12 +74,16 @@ class Lemmas:
     def __init__(self, layer: Lexicon) -> None:
         arrays = layer.derived("lemmas-1", _compile)
         self._hashes, self._records = arrays["hashes"].data, arrays["records"].data
+        # Most words are not in a small dictionary, and a set says so soonest.
+        self._lemmas = frozenset(layer.lemmas()) if len(layer) <= SMALL else None
 
     def entries(self, bases: Iterable[tuple[str, str | None]]) -> list[Entry]:
         """Return the entries that are among a form's bases, by the rule of `Lexicon.roots`."""
         found: list[Entry] = []
         known: dict[str, list[Entry]] = {}
         for lemma, guess in bases:
+            if self._lemmas is not None and lemma not in self._lemmas:
+                continue
             if lemma not in known:
                 known[lemma] = self._entries(lemma)
             for entry in known[lemma]:
@@ -101,6 +109,7 @@ def _hash(lemma: str) -> int:
     return crc32(letters) << 31 ^ crc32(letters[::-1])
 
 
+@collector_paused()
 def _compile(layer: Lexicon) -> cache.Arrays:
     rows = sorted(
         (_hash(lemma), record)
@@ -114,6 +123,12 @@ def _compile(layer: Lexicon) -> cache.Arrays:
     }
 
 
+@lru_cache(1 << 12)
+def _frame_bits(frames: tuple[str, ...]) -> int:
+    text = "\n".join(frames)
+    return sum(bool(re.search(f, text, re.MULTILINE)) << bit for bit, f in enumerate(_FRAMES))
+
+
 def _records(senses: Sequence[Sense]) -> Iterator[bytes]:
     """Yield a record for each part of speech of one lemma."""
     for pos in {sense.pos for sense in senses}:
@@ -123,8 +138,7 @@ def _records(senses: Sequence[Sense]) -> Iterator[bytes]:
             weight += (sense.frequency or 0) + UNSEEN
             own |= traits(sense)
         if pos == "verb":
-            usual = "\n".join(frame for sense in group[:_MAIN_SENSES] for frame in sense.frames)
-            for bit, frame in enumerate(_FRAMES):
-                frames |= bool(re.search(frame, usual, re.MULTILINE)) << bit
+            for sense in group[:_MAIN_SENSES]:
+                frames |= _frame_bits(sense.frames)
         field = code(group[0].supersense or "") & 0xFFFF
         yield _RECORD.pack(_CLASSES.index(pos), weight, own, field, frames)
