@@ -2,33 +2,38 @@
 
 import argparse
 from collections.abc import Iterator
+from operator import attrgetter
 
 from pylex import Source, Tagger, corpora, open_lexicon
 from pylex.corpora import Document
 from pylex.evaluation import Scorer, answer, evaluate
 from pylex.evaluation.summary import table
-from pylex.features.findings import Finding, Pairs
-from pylex.features.passage import Passage
+from pylex.features.findings import Pairs
 from pylex.lexicons import Lexicon
+from pylex.lexicons.homographs import homograph
 from pylex.lexicons.opening import bare
 from pylex.methods import METHODS, make_source
 
 Row = tuple[object, ...]
 
 
-class Unpaired(Source):
-    """A source without its points for pairs, so that each word is chosen by itself."""
+def unpaired(name: str) -> Source:
+    """Return a source without its points for pairs, so that each word is chosen by itself."""
+    source = make_source(name)
+    late = source.late_findings
+    source.late_findings = lambda *given: (f for f in late(*given) if not isinstance(f, Pairs))
+    return source
 
-    def __init__(self, name: str) -> None:
-        self.name, self.source = name, make_source(name)
 
-    def findings(self, passage: Passage) -> Iterator[Finding]:
-        """Yield the source's own findings."""
-        return self.source.findings(passage)
-
-    def late_findings(self, passage: Passage) -> Iterator[Finding]:
-        """Yield all but the pairs."""
-        return (f for f in self.source.late_findings(passage) if not isinstance(f, Pairs))
+def coarse(method: str, grain: str, documents: list[Document]) -> Iterator[float]:
+    """Yield the percentage of right classes: from the best sense, and from the likeliest class."""
+    kind = {"supersense": attrgetter("supersense"), "homograph": homograph}[grain]
+    senses = {sense.id: sense for sense in open_lexicon()}
+    gold = {target: keys for document in documents for target, keys in document.gold.items()}
+    for tagger in Tagger(method), Tagger(method, grain=grain):
+        answers = answer(tagger, documents)[0].items()
+        right = (kind(senses[key]) in {kind(senses[k]) for k in gold[at]} for at, key in answers)
+        yield 100 * sum(right) / len(gold)
 
 
 def bare_wordnet() -> Lexicon:
@@ -55,7 +60,7 @@ def ablation(method: str, documents: list[Document]) -> Iterator[Row]:
     """Yield each source's F1 alone and left out, with the weights as they are."""
     scorer, full = Scorer(documents, open_lexicon()), Tagger(method)
     answers = answer(full, documents)[0]
-    names = [source.name for source in full.sources if source.name != "glossary"]
+    names = [source.name for source in full.sources if source.name not in ("glossary", "concepts")]
 
     def against_full(tagger: Tagger) -> Row:
         theirs = answer(tagger, documents)[0]
@@ -70,8 +75,11 @@ def ablation(method: str, documents: list[Document]) -> Iterator[Row]:
             scorer.score(answer(alone, documents)[0]).f1,
             *against_full(Tagger(method, without=[name])),
         )
-    by_itself = METHODS[method]._replace(sources=tuple(map(Unpaired, names)))
-    yield "the joint solve", None, *against_full(Tagger(by_itself))
+    for name in METHODS[method].optional:
+        yield f"(with {name})", None, *against_full(Tagger(method, sources=[name]))
+    lone = METHODS[method]._replace(sources=tuple(map(unpaired, METHODS[method].sources)))
+    yield "pairs", None, *against_full(Tagger(lone))
+    yield "the joint solve", None, *against_full(Tagger(lone, without=["multiwords"]))
 
 
 def main() -> None:
@@ -106,6 +114,8 @@ def main() -> None:
     }
     rows = [(threshold, score.precision, score.recall) for threshold, score in scores.items()]
     print(f"\n{table(('Threshold', 'Precision', 'Recall'), rows)}")
+    rows = [(grain, *coarse(method, grain, documents)) for grain in ("supersense", "homograph")]
+    print(f"\n{table(('Grain', 'Class of the best sense', 'Likeliest class'), rows)}")
     if args.ablate:
         header = ("Source", "F1 alone", "F1 without", "p", "Raw text without")
         print(f"\n{table(header, ablation(method, documents))}")

@@ -25,7 +25,7 @@ SENSES = {
     "division": "line%1:09:00::",
     "formation": "line%1:14:01:: line%1:14:03::",
     "phone": "line%1:06:07::",
-    "product": "line%1:06:22::",
+    "product": "line%1:06:08::",
     "text": "line%1:10:02::",
     "SERVE2": "serve%2:42:03:: serve%2:42:01:: serve%2:42:02::",
     "SERVE6": "serve%2:41:00::",
@@ -46,7 +46,8 @@ def uses(folder: Path) -> dict[str, list[dict[str, object]]]:
                 " ".join(html.unescape(re.sub(r'<wf pos="[^"]*">|</wf>|<[^>]*>', "", p)).split())
                 for p in parts[:3]
             )
-            if sense in SENSES:
+            # A few uses of the nouns are really verbs, such as "lined".
+            if sense in SENSES and ("%1" not in SENSES[sense] or not word.endswith(("ed", "ing"))):
                 label = {"text": f"{before} {word} {after}", "word": word, "start": len(before) + 1}
                 found[sense].append({**label, "sense": SENSES[sense].split()[0]})
     return found
@@ -61,6 +62,16 @@ def errors(tagger: pylex.Tagger, tests: list[tuple[str, dict]]) -> int:
     )
 
 
+def alone(tests: list[tuple[str, dict]]) -> list[tuple[str, dict]]:
+    """Return the uses that are no part of a multiword, such as `interest rate`."""
+    results = pylex.Tagger().tag_many(use["text"] for _, use in tests)
+    return [
+        (sense, use)
+        for (sense, use), result in zip(tests, results, strict=True)
+        if not any(w.start <= use["start"] < w.end and "_" in w.lemma for w in result.words)
+    ]
+
+
 def main() -> None:
     """Print the errors with no labels, one and five for each sense."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -73,7 +84,7 @@ def main() -> None:
         wrong, total = dict.fromkeys((0, 1, 5), 0), 0
         for seed in args.seeds:
             drawn = {sense: Random(seed).sample(own, 5 + _TESTS) for sense, own in every.items()}
-            tests = [(sense, use) for sense, own in drawn.items() for use in own[5:]]
+            tests = alone([(sense, use) for sense, own in drawn.items() for use in own[5:]])
             total += len(tests)
             for shots in wrong:
                 labels = [use for own in drawn.values() for use in own[:shots]]

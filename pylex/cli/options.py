@@ -100,9 +100,10 @@ def add_tagger_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--weights", metavar="FILE", help="weights written by 'pylex train'")
     group.add_argument(
         "--labels",
+        action="append",
         type=os.path.expanduser,
         metavar="FILE",
-        help="learn from sentences that you have labelled, such as a corrected concordance",
+        help="learn from labelled sentences, such as a corrected concordance; repeatable",
     )
     group.add_argument(
         "--grain",

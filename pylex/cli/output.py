@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 _INCOMPLETE = 3
 _MESSAGES = 20
-_SETTINGS = ("weights", "encoder", "labels")
+_SETTINGS = ("weights", "encoder")
 # The format that each ending promises, whether or not a command can write it.
 _PROMISED = {
     f".{name}": name for name in (*FORMATS, "tsv", "xls", "xlsx", "xml", "parquet", "docx", "pdf")
@@ -82,7 +82,8 @@ def format_from(args: argparse.Namespace, formats: Sequence[str]) -> str:
 
 def protect(args: argparse.Namespace, inputs: Iterable[Input] = ()) -> None:
     """Raise PylexError if the output is a file that this run reads."""
-    settings = filter(None, [*(args.lexicon or ()), *map(vars(args).get, _SETTINGS)])
+    labels = vars(args).get("labels") or ()
+    settings = filter(None, [*(args.lexicon or ()), *labels, *map(vars(args).get, _SETTINGS)])
     target = status(args.output if args.output not in STDOUT else 1)
     for one in chain(inputs, *map(find_inputs, settings)):
         if one.is_file(target):

@@ -34,7 +34,7 @@ def inputs_from(paths: Sequence[str], args: argparse.Namespace) -> list[Input]:
         raise PylexError("There is nothing to read. Give -i FILE, or see --help.")
     # In `pylex tag -i . > out`, the shell has made the output before the folder is listed.
     stdout = status(1)
-    labels = [args.labels] if isinstance(args.labels, str) else args.labels or ()
+    labels = args.labels or ()
     settings = [one for path in (*labels, *(args.lexicon or ())) for one in find_inputs(path)]
     output = status(args.output) if args.output else None
 

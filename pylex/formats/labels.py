@@ -6,15 +6,18 @@ import io
 import json
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice, starmap
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pylex._support.cells import restore
 from pylex._support.files import StrPath, read_text, suffix
-from pylex._support.tables import Row, Table, column_key, find_table, read_table
+from pylex._support.tables import Table, column_key, find_table, read_table
 from pylex.errors import PylexError
 
-LabelsSpec = StrPath | Iterable["Mapping[str, Any] | Label"]
+LabelsSpec = StrPath | Iterable["Mapping[str, Any] | Label | StrPath"]
 
 MOST_LABELS = 50_000
 MAX_TEXT = 20_000
@@ -35,22 +38,28 @@ class Label(NamedTuple):
 
 def read_labels(spec: LabelsSpec) -> list[Label]:
     """Return the rows that have a sense. Raises PylexError, naming the row, for a faulty one."""
-    if isinstance(spec, str | os.PathLike):
-        records = _records(os.fspath(spec))
-    elif isinstance(spec, Mapping) or not isinstance(spec, Iterable):
+    if isinstance(spec, Mapping) or not isinstance(spec, Iterable | os.PathLike):
         raise PylexError(
             f"Labels are a file or a list of rows with text, word and sense, not {spec!r:.60}."
         )
-    else:
-        records = ((f"label {number}", record) for number, record in enumerate(spec, 1))
     labels = []
-    for place, record in records:
-        if label := _label(place, record):
+    for number, item in enumerate([spec] if isinstance(spec, str | os.PathLike) else spec, 1):
+        if isinstance(item, str | os.PathLike):
+            labels += _from_file(os.fspath(item))
+        elif label := _label(f"label {number}", item):
             labels.append(label)
         if len(labels) > MOST_LABELS:
+            place = labels[MOST_LABELS].place
             raise PylexError(
                 f"{place} is past the limit of {MOST_LABELS:,} labels. Use pylex train."
             )
+    return labels
+
+
+def _from_file(name: str) -> list[Label]:
+    labels = [*islice(filter(None, starmap(_label, _records(name))), MOST_LABELS + 1)]
+    if not labels:
+        warnings.warn(f"{name} has no labels. Fill in its column 'sense'.", stacklevel=4)
     return labels
 
 
@@ -77,17 +86,13 @@ def _json(text: str, name: str) -> Iterator[tuple[str, object]]:
 
 
 def _sheet(name: str) -> Table:
-    import openpyxl
+    from pylex.formats import office
 
     try:
-        book = openpyxl.load_workbook(name, read_only=True, data_only=True)
-    except Exception as error:  # The library lets its parsers' errors through.
-        raise PylexError(f"Cannot read {name} as an Excel workbook: {error}.") from error
-    for sheet in book.worksheets:
-        values = enumerate(sheet.iter_rows(values_only=True), 1)
-        rows = (
-            Row(n, ["" if cell is None else str(cell) for cell in cells]) for n, cells in values
-        )
+        data = Path(name).read_bytes()
+    except OSError as error:
+        raise PylexError(f"Cannot read {name}: {error.strerror}.") from error
+    for _, rows in office.sheets(data, name):
         if table := find_table(rows, name, _SOUGHT):
             return table
     raise PylexError(f"No sheet of {name} has the columns text, word and sense.")

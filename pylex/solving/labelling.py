@@ -23,13 +23,17 @@ from pylex.text.tokens import Segment, Token
 if TYPE_CHECKING:
     from pylex.formats.labels import Label
 
+_EXCERPT = 60
+
 
 def with_labels(pipeline: Pipeline, labels: Sequence[Label], reader: Reader) -> Pipeline:
     """Return the pipeline with a source for these labels and any that its weights hold."""
     stored = Bank.of(pipeline.model.arrays)
     if not (banks := [*filter(None, [stored]), *_banks(labels, reader, pipeline)]):
         return pipeline
-    source = Labels(Bank.joined(banks), pipeline.sources, pipeline.weights.get(Labels.name, {}))
+    if not (bank := Bank.joined(banks)).contexts:
+        raise PylexError("Labels need the source 'definitions' or 'collocates'.")
+    source = Labels(bank, pipeline.sources, pipeline.weights.get(Labels.name, {}))
     doubts = pipeline.doubts | (
         {NO_FIT} if any(use.sense == NONE for b in banks for use in b.uses) else set()
     )
@@ -40,7 +44,7 @@ def _banks(labels: Sequence[Label], reader: Reader, pipeline: Pipeline) -> list[
     """Return the labels' uses. Raises PylexError if a label's word or sense is not found."""
     lexicon, banks = pipeline.listed or pipeline.lexicon, []
     for batch in batched(labels, lambda label: len(label.text), PASSAGE):
-        read = [(label, reader.read(label.text)) for label in batch]
+        read = [*zip(batch, reader.read_many([label.text for label in batch]), strict=True)]
         if TOGETHER not in pipeline.doubts:  # Labels then name the settled words.
             read = [(label, list(map(settle, sentences))) for label, sentences in read]
         known = [(*pair, word) for pair in read if (word := _find(*pair, lexicon))]
@@ -52,11 +56,19 @@ def _banks(labels: Sequence[Label], reader: Reader, pipeline: Pipeline) -> list[
         numbers = {key: n for n, key in enumerate(zip(documents, passage.spans, strict=True))}
         spans = np.array([numbers[n, token] for n, (token, _, _) in enumerate(found)])
         uses = [
-            Use(lemma, sense, mark(passage, span), f"{label.place}: {shorten(label.text, 50)}")
-            for label, span, (_, lemma, sense) in zip(kept, spans.tolist(), found, strict=True)
+            Use(lemma, sense, mark(passage, span), f"{label.place}: {_excerpt(label.text, token)}")
+            for label, span, (token, lemma, sense) in zip(kept, spans.tolist(), found, strict=True)
         ]
         banks.append(Bank(uses, contexts_of(passage, spans, pipeline.sources)))
     return banks
+
+
+def _excerpt(text: str, token: Token) -> str:
+    """Return a short text whole, or a few words around one of a longer text's."""
+    before = text[: token.start].split()
+    skips = len(text) > _EXCERPT and len(before) > 3
+    rest = " ".join(["[...]", *before[-3:], text[token.start :]]) if skips else text
+    return shorten(rest, _EXCERPT)
 
 
 def _find(
@@ -80,8 +92,8 @@ def _find(
             f"one that you mean as start: {' or '.join(str(token.start) for token in named[:5])}."
         )
     # A multiword's sense may be given under any of its words.
-    start = named[0].start
-    covering = [t for t in tokens if any(a <= start < b for a, b in t.parts or [t[1:3]])]
+    _, start, end = named[0][:3]
+    covering = [t for t in tokens if any(a < end and start < b for a, b in t.parts or [t[1:3]])]
     senses = [
         (token, sense)
         for token in (*named, *covering)

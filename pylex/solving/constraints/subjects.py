@@ -44,7 +44,7 @@ def subject_clashes(
 ) -> Iterator[tuple[int, int]]:
     """Yield each sentence's options of different subjects; `named` variables are never excused."""
     of_senses = subjects_of(options)
-    own = [of_senses[c] if c >= 0 else frozenset() for c in options.candidate.tolist()]
+    own = [of_senses[c] if c >= 0 else frozenset[str]() for c in options.candidate.tolist()]
     open_ = allowed & ~options.is_none
     for variables in options.sentences():
         choices = [{o: own[o] for o in options.of_variable(v) if open_[o]} for v in variables]
