@@ -441,7 +441,7 @@ def test_unmatched_words_and_the_parts_of_a_multiword_are_shown(tag, format):
     if format == "jsonl":
         record = json.loads(out)
         assert (record["unmatched"], record["words"][0]["parts"]) == (
-            [feed._asdict()],
+            [{name: value for name, value in feed._asdict().items() if name != "parts"}],
             [[0, 4], [13, 15]],
         )
     else:

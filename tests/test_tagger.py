@@ -12,7 +12,7 @@ import threadpoolctl
 import pylex
 from pylex import Method, PylexError, Source, Tagger, corpora
 from pylex._support.files import LEXICON
-from pylex.features import names
+from pylex.features import entries as built_in
 from pylex.features.derived import derived, gather
 from pylex.features.findings import Pairs, Points
 from pylex.methods import METHODS
@@ -161,16 +161,16 @@ def test_a_users_source_scores_senses_and_pairs(miniature):
 
 
 def test_a_users_table_is_not_mistaken_for_a_built_in_one(miniature):
-    def name_kinds(lexicon):
+    def entries(lexicon):
         return {"kind": np.array([len(sense.definition) for sense in lexicon])}
 
     class Longest(Source):
         name = "longest"
 
         def findings(self, passage):
-            yield Points("length", gather(passage, name_kinds, "kind"))
+            yield Points("length", gather(passage, entries, "kind"))
 
-    assert name_kinds.__name__ == names.name_kinds.__name__
+    assert entries.__name__ == built_in.entries.__name__
     before = Tagger(lexicon=miniature).tag("A goose.")
     [word] = Tagger(lexicon=miniature, sources=[Longest()]).tag("A goose.").words
     assert ("longest", len(word.definition), ()) in word.reasons

@@ -52,12 +52,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method", action="append", help="repeat to compare several (default: combined)"
     )
-    parser.add_argument(
-        "--grain",
-        choices=["sense", "supersense", "homograph"],
-        default="sense",
-        help="what an answer must share with a gold sense (default: sense)",
-    )
     shown = parser.add_mutually_exclusive_group()
     for flag, value, text in (
         ("--raw", "raw", "give the tagger only the text, not the gold tokens, lemmas and tags"),

@@ -133,7 +133,10 @@ def _of_token(token: Token) -> Annotation | None:
 
 
 def _unmatched(token: Token) -> Unmatched | None:
-    return Unmatched(*facts) if (facts := _facts(token, UNMATCHED)) else None
+    if not (facts := _facts(token, UNMATCHED)):
+        return None
+    word = Unmatched(*facts)
+    return word._replace(parts=tuple((start, end) for start, end in word.parts))  # Stored as lists.
 
 
 def _of_span(span: Span) -> Annotation | None:
