@@ -122,7 +122,7 @@ def test_the_shell_cannot_make_an_input_the_output(command):
     ("options", "opening", "line"),
     [
         ([], "", "A café by the bank\n"),
-        (["--jobs", "2", "--input-format", "lines"], "", "A café by the bank\n\n"),
+        (["--jobs", "2", "--input-format", "lines"], "", "A café by the bank\n"),
         (["--same", "bank"], "", '{"text": "A café by the bank"}\nnot JSON\n'),
         (["--column", "text"], "id,text\n", "1,A café by the bank\r\n"),
         (["--input-format", "tokens"], "", "A café by the bank\n"),

@@ -130,6 +130,8 @@ def refit(
     trusted = {name: [POINTS / 2] for name in ("sense", "reading")}
     start = {**combined.profile(COMBINED.name, lexicon), Encoder.name: trusted}
     weights, _ = learn_weights(CONTEXTUAL.sources, found, start)
+    if not standard:  # The held-out quarter of a small corpus may have all the uses of a sense.
+        head = encoders.fit_head(own, lexicon)
     profiles = {
         CONTEXTUAL.name + kind: weights for kind in ("", "/untrained", "/untrained/foreign")
     }
