@@ -197,7 +197,8 @@ class Labels(TrainedSource):
         return max(log(odds), 0) * (len(sizes) > 1)
 
     def _weighed(self, features: Mapping[str, Floats]) -> Floats:
-        return np.sum([self._weights.get(name, 0) * own[0] for name, own in features.items()], 0)
+        weighed = [self._weights.get(name, 0) * own[0] for name, own in features.items()]
+        return np.asarray(np.sum(weighed, 0))
 
     def _gains(
         self, passage: Passage, belief: Belief, span: int, lemma: str, context: Mapping[str, Floats]
