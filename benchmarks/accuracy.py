@@ -60,7 +60,7 @@ def ablation(method: str, documents: list[Document]) -> Iterator[Row]:
     """Yield each source's F1 alone and left out, with the weights as they are."""
     scorer, full = Scorer(documents, open_lexicon()), Tagger(method)
     answers = answer(full, documents)[0]
-    names = [source.name for source in full.sources if source.name not in ("glossary", "concepts")]
+    names = [name for name in METHODS[method].sources if name not in ("glossary", "concepts")]
 
     def against_full(tagger: Tagger) -> Row:
         theirs = answer(tagger, documents)[0]

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from types import MappingProxyType
 
 import numpy as np
 
-from pylex.features.entries import COMMON
+from pylex._support.model import POINTS
+from pylex.features.context import shifted
+from pylex.features.derived import gather
+from pylex.features.entries import COMMON, PERSON, entries
 from pylex.features.findings import NAME, Doubt, Finding
 from pylex.features.names import name_findings
 from pylex.features.passage import Passage
@@ -20,6 +24,7 @@ class Names(TrainedSource):
 
     name = "names"
     doubts = (NAME,)
+    fixed = MappingProxyType({"first name": 3 * POINTS})
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         odds = np.full((len(passage.spans), 4), -np.inf)
@@ -30,3 +35,8 @@ class Names(TrainedSource):
         chances /= chances.sum(1, keepdims=True)
         yield Doubt(NAME, "prior", np.ones(len(passage)))
         yield from name_findings(passage, chances[passage.span])
+        # Corpora do not say who a person is, so nothing learned tells Mary Cook from the Virgin.
+        person = np.array([bool(token.name and token.name[0] > 0) for token in passage.tokens])
+        first = shifted(passage, person, 1, False)[passage.span]
+        first &= (gather(passage, entries, "kind") == PERSON) & person[passage.token]
+        yield Doubt(NAME, "first name", first & (gather(passage, entries, "multiword") == 0))

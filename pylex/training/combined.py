@@ -92,7 +92,7 @@ def learn_profiles(curriculum: Curriculum, partial: Model) -> dict[str, Weights]
     fewer = with_fragments(running[::2])
     full, _ = learn_weights(FULL.sources, examples(fewer, curriculum.general, partial))
     untrained = Model(arrays=word_vectors(), fingerprint=_vectors_name())
-    unknown = as_if_unknown([*fewer, *curriculum.held_out[::2]], curriculum.general, untrained)
+    unknown = as_if_unknown([*fewer, *curriculum.held_out[::4]], curriculum.general, untrained)
     return {
         COMBINED.name: general,
         f"{COMBINED.name}/glossary": learn_glossary_weights(COMBINED.sources, layered, general),
