@@ -248,7 +248,7 @@ def test_a_faulty_row_is_named(tmp_path, row, message):
         ("a.jsonl", f"{json.dumps(ROWS[0])}\n{{oops\n", "line 2: not JSON"),
         ("a.jsonl", '{"text": "A blick.", "word": "blick"}', "line 1 has no field 'sense'"),
         ("a.json", f"[{json.dumps(ROWS[0])}, 7]", "item 2: expected the fields"),
-        ("a.xlsx", "not a workbook", "as an Excel workbook"),
+        ("a.xlsx", "not a workbook", "a.xlsx cannot be read as Excel"),
         ("absent.csv", None, "absent.csv"),
     ],
 )
@@ -262,7 +262,7 @@ def test_a_faulty_file_is_named(tmp_path, name, content, message):
 def test_misplaced_labels_are_refused(monkeypatch):
     with pytest.raises(PylexError, match="takes no weights or labels"):
         Tagger("chip", lexicon=BLICK, labels=ROWS)
-    for wrong in (7, ROWS[0], ["blick.1"]):
+    for wrong in (7, ROWS[0], [7]):
         with pytest.raises(PylexError, match="text, word and sense"):
             Tagger(lexicon=BLICK, labels=wrong)
     monkeypatch.setattr(reading, "MOST_LABELS", 1)
