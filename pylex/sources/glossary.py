@@ -27,7 +27,14 @@ class Glossary(TrainedSource):
 
     name = "glossary"
     revises = True
-    fixed = MappingProxyType({"level": POINTS, "acronym": 5 * POINTS, "no acronym": 2.5 * POINTS})
+    fixed = MappingProxyType(
+        {
+            "level": POINTS,
+            "acronym": 5 * POINTS,
+            "no acronym": 2.5 * POINTS,
+            "another subject": 10 * POINTS,
+        }
+    )
 
     def late_findings(self, passage: Passage, belief: Belief) -> Iterator[Finding]:
         special = passage.standing == GLOSSARY
@@ -47,7 +54,7 @@ class Glossary(TrainedSource):
         yield Points("rivals' part of speech", faced * spans.total(fit * shares))
         for feature, values in belief.fits.items():
             yield Points(f"rivals' {feature}", faced * spans.total(values * shares))
-        yield from _other_terms(passage, special, faced)
+        yield from _other_terms(passage, belief, special, faced)
 
         capitals = passage.span_columns.capitals[passage.span]
         acronym = special & gather(passage, entries, "acronym")
@@ -58,15 +65,22 @@ class Glossary(TrainedSource):
             yield Doubt(NO_FIT, feature, -sign * (acronym & where))
 
 
-def _other_terms(passage: Passage, special: Bools, faced: Bools) -> Iterator[Points]:
+def _other_terms(
+    passage: Passage, belief: Belief, special: Bools, faced: Bools
+) -> Iterator[Points]:
     """Count the other words nearby that are on a sense's subject, or could be."""
     context = passage.shared(Context)
     subject = gather(passage, entries, "subject")
     # A word that only the glossary has is sure to be its term.
-    sure: Floats = np.where(faced, 0.3, 1) * special / passage.by_span.total(special * 1).clip(1)
+    shares = passage.by_span.softmax(np.where(special, belief.logits.clip(-50), -1e3))
+    sure: Floats = np.where(faced, 0.3, 1) * special * shares
     for name, scope in (("sentence", context.sentence), ("passage", context.document)):
         group = groups(scope[context.at], subject)
         same_word = groups(group, context.lemmas[context.at])
         others = np.bincount(group, sure)[group] - np.bincount(same_word, sure)[same_word]
         words = np.bincount(scope)[scope[context.at]]
-        yield Points(f"terms in {name}", special * np.sqrt(others.clip(0) / (words + 3)))
+        support = special * np.sqrt(others.clip(0) / (words + 3))
+        yield Points(f"terms in {name}", support)
+        if name == "sentence":
+            # The made-up glossaries of training have one subject each, so cannot teach this.
+            yield Points("another subject", special * (support - passage.by_span.best(support)))

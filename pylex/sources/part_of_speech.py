@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from types import MappingProxyType
 
 import numpy as np
 
+from pylex._support.model import POINTS
 from pylex.features.context import shifted
 from pylex.features.derived import gather
 from pylex.features.entries import entries
@@ -22,10 +24,13 @@ class PartOfSpeech(TrainedSource):
     """The tagger's odds for each reading, and capitals as the mark of a proper noun."""
 
     name = "part-of-speech"
+    fixed = MappingProxyType({"likeliest": 0.75 * POINTS})
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
         fit = passage.fit
         yield Points("fit", np.where(fit == -np.inf, fit, np.maximum(fit, _UNLIKELY)))
+        # A reading with many senses shares its chance out, and would lose to a lone rival sense.
+        yield Points("likeliest", (fit == passage.by_span.best(fit)) - 1.0)
         # Context tends to give nouns more points than verbs, the more so the more there is of it.
         yield Points("class", np.ones(len(passage)))
         own = passage.places[passage.own]
