@@ -93,13 +93,11 @@ def compare(args: argparse.Namespace, folder: Path) -> None:
         measure([*command, small], env=env)  # Fills every cache.
         for file in (small, medium):
             costs[name, file] = measure([*command, file], args.runs, env)
-    for name in ("pylex", "NLTK"):  # pywsd would take minutes.
-        costs[name, large] = measure([*systems[name], large], env=env)
+        costs[name, large] = measure([*command, large], env=env)
     both = measure([*ours, large, "--jobs", "2"], env=env)
 
     def cell(name: str, file: Path) -> str:
-        if not (cost := costs.get((name, file))):
-            return "not run"
+        cost = costs[name, file]
         ratio = f" ({cost.seconds / costs['pylex', file].seconds:.1f}×)" if name != "pylex" else ""
         return f"{cost.seconds:.2f} s{ratio}, {cost.megabytes:.0f} MB"
 
