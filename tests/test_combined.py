@@ -135,11 +135,7 @@ def test_a_glossary_sense_loses_outside_it(default_tagger, text, wanted):
 @pytest.mark.parametrize(
     ("text", "software"),
     [
-        pytest.param(
-            "The patch fixes a bug in the shell.",
-            True,
-            marks=pytest.mark.xfail(reason="'bug' is too like the animal's shell"),
-        ),
+        ("The patch fixes a bug in the shell.", True),
         ("We found a race condition in the shell.", True),
         ("The shell exploded in a patch of woods.", False),
     ],
