@@ -161,3 +161,10 @@ def test_only_superseded_folders_go_stale(root):
         os.utime(root / name.partition("/")[0], (time.time() - 20 * pruning.DAY,) * 2)
     cache.folder("semcor-2", never)
     assert folders(root) == {name.partition("/")[0] for name in idle + recent}
+
+
+def test_a_table_that_builds_on_another_is_not_pruned_meanwhile():
+    def outer():
+        return dict(cache.arrays("lexicon-abc.inner", lambda: {"values": np.arange(3)}))
+
+    assert cache.arrays("lexicon-abc.outer", outer)["values"].tolist() == [0, 1, 2]

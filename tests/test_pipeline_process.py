@@ -69,7 +69,9 @@ def test_a_closed_pipe_ends_the_run_quietly(command, jobs):
 
 @pytest.mark.parametrize("jobs", "12")
 def test_ctrl_c_ends_the_run_quietly(command, jobs):
-    with start([*command, *["-i", "long.txt"] * 20, "--jobs", jobs]) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    inputs = ["-i", "long.txt"] * 20
+    with start([*command, *inputs, "--jobs", jobs], preexec_fn=heed) as process:
         process.stdout.readline()
         os.killpg(process.pid, signal.SIGINT)
         assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)

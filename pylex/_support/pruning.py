@@ -124,7 +124,8 @@ def _remove(root: Path, name: str, names: list[str]) -> None:
             return
         try:
             for other in filter(named_after, names):
-                if _byte(other) in _held[root]:  # A table whose dictionary is in another cache.
+                # A table, finished or not, whose dictionary is in another cache.
+                if _byte(_LEFTOVER.sub("", other)) in _held[root]:
                     continue
                 if (root / other).is_dir():
                     shutil.rmtree(root / other, ignore_errors=True)
