@@ -9,7 +9,6 @@ from pylex.corpora import Document
 from pylex.evaluation import Scorer, answer, evaluate
 from pylex.evaluation.summary import table
 from pylex.features.findings import Pairs
-from pylex.lexicons import Lexicon
 from pylex.lexicons.homographs import homograph
 from pylex.lexicons.opening import bare
 from pylex.methods import METHODS, make_source
@@ -34,11 +33,6 @@ def coarse(method: str, grain: str, documents: list[Document]) -> Iterator[float
         answers = answer(tagger, documents)[0].items()
         right = (kind(senses[key]) in {kind(senses[k]) for k in gold[at]} for at, key in answers)
         yield 100 * sum(right) / len(gold)
-
-
-def bare_wordnet() -> Lexicon:
-    """Return WordNet as a user's glossary would be: no counts, concepts or cross-references."""
-    return bare(open_lexicon())
 
 
 def headline(name: str, tagger: Tagger, documents: list[Document]) -> Row:
@@ -93,7 +87,7 @@ def main() -> None:
     documents, method = corpora.read_corpus(args.data, args.gold), args.method
     taggers = {
         f"`{method}`": Tagger(method),
-        f"`{method}`, bare glossary": Tagger(method, lexicon=bare_wordnet()),
+        f"`{method}`, bare glossary": Tagger(method, lexicon=bare(open_lexicon())),
         "`wilks-stevenson-full`": Tagger("wilks-stevenson-full"),
         "`first-sense`": Tagger("first-sense"),
     }

@@ -9,7 +9,7 @@ import numpy as np
 from pylex.features.arrays import Bools, Floats
 from pylex.lexicons import Lexicon, Sense
 from pylex.results import Unmatched
-from pylex.solving.options import Kind
+from pylex.solving.options import Kind, Options
 from pylex.solving.outcome import Outcome
 from pylex.text.covering import is_name
 from pylex.text.lemmas import is_acronym
@@ -38,12 +38,8 @@ def unmatched(
         token = passage.spans[options.span[option]]
         sure = None if unlisted is None else round(unlisted.item(option), 4)
         fields: tuple[Any, ...]
-        own = passage.candidates(options.span.item(option))
         if options.kind[option] == Kind.NAME and confidences is not None:
-            # Wi-Fi may pass for a name, but is the modern sense all the same.
-            lone = len(own) == 1 and options.unlisted[own[0]]
-            lone = lone and passage.lexicon.sense(passage.rows.item(own[0])).headword == token.text
-            candidate, shown = own[0] if lone else -1, True
+            candidate, shown = _only_bearer(options, options.span.item(option)), True
         else:
             candidate = options.candidate.item(option)
             shown = confidences is None or confidences[option] >= threshold
@@ -62,6 +58,15 @@ def unmatched(
     for place in sorted(found):
         sentences[passage.sentence.item(place)].append(found[place])
     return sentences
+
+
+def _only_bearer(options: Options, span: int) -> int:
+    """Return a name's lone candidate if that is unlisted and spelt so, as Wi-Fi's is; else -1."""
+    passage, own = options.passage, options.passage.candidates(span)
+    if len(own) != 1 or not options.unlisted[own[0]]:
+        return -1
+    headword = passage.lexicon.sense(passage.rows.item(own[0])).headword
+    return own[0] if headword == passage.spans[span].text else -1
 
 
 def _reason(token: Token) -> Any:

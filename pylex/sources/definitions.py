@@ -113,9 +113,8 @@ def _overlap(passage: Passage) -> Iterator[Finding]:
         ("shared in window", slice(None), fading[distance]),
     ):
         values = np.log1p(np.bincount(candidates[some], weights[some] * worth, len(passage)) / 4)
-        yield Points(
-            feature, values, feature == "shared in sentence", feature == "shared in window"
-        )
+        absolute, wide = feature == "shared in sentence", feature == "shared in window"
+        yield Points(feature, values, absolute=absolute, wide=wide)
     yield Cues(candidates[beside], context.places[nearest[beside]])
 
 
