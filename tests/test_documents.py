@@ -17,8 +17,9 @@ from pathlib import Path
 import pytest
 
 import pylex
+from pylex._support import workbooks
 from pylex.cli import main
-from pylex.formats import inputs, jsontext, markup, office, readers
+from pylex.formats import inputs, jsontext, markup, office
 
 DOCUMENTS = Path(__file__).parent / "documents"
 SAVED = sorted(path.name for path in DOCUMENTS.glob("*.*") if path.stem in ("pandoc", "writer"))
@@ -222,13 +223,13 @@ def test_what_has_no_readable_text_is_refused_by_name(read):
 
 @pytest.mark.parametrize("name", ["writer.docx", "writer.epub", "reviews.xlsx"])
 def test_an_archive_past_the_limit_is_refused_unread(read, monkeypatch, name):
-    monkeypatch.setattr(office, "MAX_UNPACKED", 1 << 20)
+    monkeypatch.setattr(workbooks if name.endswith("xlsx") else office, "MAX_UNPACKED", 1 << 20)
     with pytest.raises(pylex.PylexError, match="unpacks past the limit"):
         read(name, changed(name, "large.xml", lambda _: b" " * (1 << 20)))
 
 
 def test_a_page_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(readers, "MAX_WHOLE", 100)
+    monkeypatch.setattr(inputs, "MAX_WHOLE", 100)
     with pytest.raises(pylex.PylexError, match="over the limit"):
         read("a.html", "<p>a" * 26)
 

@@ -245,7 +245,7 @@ def test_a_faulty_row_is_named(tmp_path, row, message):
     ("name", "content", "message"),
     [
         ("a.csv", "text,word\nA blick.,blick\n", "sense"),
-        ("a.jsonl", f"{json.dumps(ROWS[0])}\n{{oops\n", "line 2: not JSON"),
+        ("a.jsonl", f"{json.dumps(ROWS[0])}\n{{oops\n", "line 2: this is not JSON"),
         ("a.jsonl", '{"text": "A blick.", "word": "blick"}', "line 1 has no field 'sense'"),
         ("a.json", f"[{json.dumps(ROWS[0])}, 7]", "item 2: expected the fields"),
         ("a.xlsx", "not a workbook", "a.xlsx cannot be read as Excel"),

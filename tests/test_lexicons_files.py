@@ -225,7 +225,7 @@ def test_optional_fields_are_kept(saved):
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.jsonl", '{"word":"a","gloss":"b"}\n{"word":"c"}', "line 2: 'c' has no definition"),
         ("a.jsonl", '{"word":"a","gloss":"b"}\n{"gloss":"c"}', "line 2: the word is missing"),
-        ("a.xlsx", CLEAN, "cannot be read as an Excel workbook"),
+        ("a.xlsx", CLEAN, "cannot be read as Excel"),
         ("a.xls", CLEAN, "Save it as .xlsx"),
         ("a.xml", "<html/>", "not valid WN-LMF"),
         ("a.xml", LMF[:600], "not valid WN-LMF"),

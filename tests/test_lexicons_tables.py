@@ -11,7 +11,7 @@ from pylex.errors import PylexError
 
 
 def rows(text):
-    table = read_table(io.StringIO(text, newline=""), "a.tsv", [["text"]])
+    table = read_table(io.StringIO(text, newline=""), "a.tsv", ["text"])
     return [row.cells for row in table.rows]
 
 

@@ -116,6 +116,11 @@ def _encoding(sample: bytes, language: str) -> str:
     return found["encoding"] or "ascii"  # Binary data, which the decoder then refuses.
 
 
+def paired(text: str) -> str:
+    """Return text with its emoji whole, which escapes that count in UTF-16 give as two halves."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def read_text(path: StrPath) -> str:
     """Return a file's text. Raises PylexError if it is missing, too large or not text."""
     try:

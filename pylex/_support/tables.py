@@ -3,14 +3,14 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 from pylex.errors import PylexError
 
-Sought = Sequence[Collection[str]]
-"""The columns that a header must have: for each, the names that it may go by."""
+Naming = Callable[[list[str]], Collection[str]]
+"""Gives the keys of the columns that a row would name if it were the header."""
 
 SEPARATORS = ",\t;|"
 HEADER_LINES = 100
@@ -19,6 +19,7 @@ MAX_CELL = 1 << 24
 _PADDING = " \r\n" + "".join(SEPARATORS)
 # Signs that a line is part of a quoted cell: indentation, or a writer that quotes properly.
 _WITHIN_CELL = re.compile(r'^\t|""|^"[^"\t]*"\t"')
+_RULE = re.compile(r"[+:\s]*(?:[-=][+:\s]*){2,}")
 _NOT_NAME = re.compile(r"[\W_]+")
 
 
@@ -65,12 +66,18 @@ def column_key(name: str) -> str:
     return _NOT_NAME.sub("", name).casefold()
 
 
-def read_table(lines: Iterable[str], name: str, sought: Sought) -> Table:
+def _keys(cells: list[str]) -> set[str]:
+    return set(map(column_key, cells))
+
+
+def read_table(
+    lines: Iterable[str], name: str, sought: Sequence[str], naming: Naming = _keys
+) -> Table:
     """Return the table in lines of CSV or TSV that still have their line ends.
 
     Raises PylexError if there is no such header or, while reading, if a quotation is broken.
 
-    >>> table = read_table(["My terms\\n", "Word;Note\\n", "bank;a, b\\n"], "x.csv", [["word"]])
+    >>> table = read_table(["My terms\\n", "Word;Note\\n", "bank;a, b\\n"], "x.csv", ["word"])
     >>> table.header, list(table.rows)
     (['Word', 'Note'], [Row(line=3, cells=['bank', 'a, b'])])
     """
@@ -82,7 +89,7 @@ def read_table(lines: Iterable[str], name: str, sought: Sought) -> Table:
         splits = {
             s: next(csv.reader([line], delimiter=s, skipinitialspace=True)) for s in SEPARATORS
         }
-        fitting = [s for s, cells in splits.items() if _is_header(cells, sought)]
+        fitting = [s for s, cells in splits.items() if _is_header(cells, sought, naming)]
         if fitting:
             separator = max(fitting, key=lambda s: len(splits[s]))
             if len(sought) == 1:  # One name alone may well be the value of a cell.
@@ -96,7 +103,9 @@ def read_table(lines: Iterable[str], name: str, sought: Sought) -> Table:
     raise _no_header(name, sought, head)
 
 
-def find_table(rows: Iterable[Row], name: str, sought: Sought) -> Table | None:
+def find_table(
+    rows: Iterable[Row], name: str, sought: Sequence[str], naming: Naming = _keys
+) -> Table | None:
     """Return the table in rows that are already split, or None if they have no such header.
 
     Raises PylexError if either of two rows could be the header.
@@ -105,7 +114,7 @@ def find_table(rows: Iterable[Row], name: str, sought: Sought) -> Table | None:
     head: list[Row] = []
     for row in islice(rows, HEADER_LINES):
         head.append(row)
-        if _is_header(row.cells, sought):
+        if _is_header(row.cells, sought, naming):
             if len(sought) == 1:
                 width = max(len(cells) for _, cells in head)
                 _check_first([Row(n, c + [""] * (width - len(c))) for n, c in head], name)
@@ -113,9 +122,8 @@ def find_table(rows: Iterable[Row], name: str, sought: Sought) -> Table | None:
     return None
 
 
-def _is_header(cells: list[str], sought: Sought) -> bool:
-    keys = set(map(column_key, cells))
-    return all(keys.intersection(map(column_key, names)) for names in sought)
+def _is_header(cells: list[str], sought: Sequence[str], naming: Naming) -> bool:
+    return set(map(column_key, sought)).issubset(naming(cells))
 
 
 def _check_first(head: list[Row], name: str) -> None:
@@ -133,7 +141,7 @@ def _check_first(head: list[Row], name: str) -> None:
 
 
 def _table(name: str, header: list[str], rows: Iterator[Row]) -> Table:
-    """Leave out empty rows, and the header where it comes again because files were joined."""
+    """Leave out empty rows, rules, and the header where it comes again in joined files."""
     names = [cell.strip(" \t\ufeff") for cell in header]
     # Text under a last column that has no name is the overflow of a cell that lacked quotes.
     while not names[-1]:
@@ -145,7 +153,11 @@ def _table(name: str, header: list[str], rows: Iterator[Row]) -> Table:
         pairs = zip(names, chain(cells, [""] * len(names)), strict=False)
         return len(names) > 1 and all(cell.strip(" \t\ufeff") == name for name, cell in pairs)
 
-    filled = (row for row in rows if "".join(row.cells).strip(" \t\xa0\r\n\x1a"))
+    def is_filled(cells: list[str]) -> bool:
+        text = "".join(cells).strip(" \t\xa0\r\n\x1a")
+        return bool(text) and not (len(names) > 1 and _RULE.fullmatch(text))
+
+    filled = (row for row in rows if is_filled(row.cells))
     return Table(name, names, (row for row in filled if not repeats_header(row.cells)))
 
 
@@ -211,8 +223,8 @@ def _quotes_are_text(lines: list[str], cells: list[str], width: int, place: str)
     )
 
 
-def _no_header(name: str, sought: Sought, head: list[str]) -> PylexError:
-    wanted = " and ".join(repr(next(iter(names))) for names in sought)
+def _no_header(name: str, sought: Sequence[str], head: list[str]) -> PylexError:
+    wanted = " and ".join(map(repr, sought))
     if filled := [(number, line) for number, line in enumerate(head, 1) if line.strip()]:
         # A title has no separator, or only those that pad it to the table's width.
         rows = (pair for pair in filled if set(pair[1].strip(_PADDING)).intersection(SEPARATORS))

@@ -10,14 +10,17 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, AnyStr, BinaryIO
 
 from pylex._support.files import decode_blocks
+from pylex._support.parallel import batched
 from pylex.errors import PylexError
 
 STDIN = "-"
 MAX_LINE = 1 << 24
 MAX_EXPANSION = 250
+MAX_WHOLE = 1 << 27
+"""The limit on a file of a kind that is read whole."""
 
 _BLOCK = 1 << 17
 _PROBE = 1 << 25
@@ -100,6 +103,14 @@ class Input:
                 )
             stream.rewind()
         return stream
+
+
+def whole(parts: Iterator[AnyStr], name: str) -> AnyStr:
+    """Return the blocks or chunks of an input joined. Raises PylexError past the limit."""
+    taken = next(batched(parts, len, MAX_WHOLE + 1))
+    if sum(map(len, taken)) > MAX_WHOLE:
+        raise PylexError(f"{name} is over the limit of 128 MB for its format. Split it.")
+    return taken[0][:0].join(taken)
 
 
 def status(file: str | int) -> os.stat_result | None:

@@ -1,16 +1,17 @@
 """JSON in and out, with the numbers of carried fields kept as they were written."""
 
 import json
-import re
 from collections.abc import Iterator
 from json.encoder import encode_basestring as quoted
 from typing import Any, Self
 
+from pylex._support.json_values import json_values
 from pylex.errors import PylexError
 
 __all__ = ["dump", "json_line", "one_line", "parse", "quoted", "take", "values"]
 
 MAX_DEPTH = 100
+_TOO_DEEP = f"the JSON is nested past the limit of {MAX_DEPTH} levels. Flatten it."
 
 
 class _Number(float):
@@ -27,7 +28,6 @@ class _Number(float):
 
 _NOT_JSON = {"NaN": "null", "Infinity": "1e999", "-Infinity": "-1e999"}
 _DECODER = json.JSONDecoder(parse_float=_Number, parse_constant=_Number)
-_BETWEEN = re.compile(r"[\s\ufeff]*")
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -37,25 +37,24 @@ def parse(line: str) -> Any:
     Raises PylexError if it is nested too deeply.
     """
     try:
-        return _shallow(_DECODER.decode(line))
+        value = _DECODER.decode(line)
     except (ValueError, RecursionError):
         return None
+    if _deeper(value, MAX_DEPTH):
+        raise PylexError(_TOO_DEEP)
+    return value
 
 
-def values(text: str) -> Iterator[Any]:
+def values(text: str, name: str) -> Iterator[tuple[int, Any]]:
     """Yield the values that follow one another in a text, and the items of those that are arrays.
 
-    Raises PylexError, with the line's number, where it is not JSON.
+    Each comes after the line on which it, or its array, starts. Raises PylexError, with the line's
+    number, where the text is not JSON.
     """
-    end = 0
-    while (start := _BETWEEN.match(text, end).end()) < len(text):  # type: ignore[union-attr]
-        try:
-            value, end = _DECODER.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            line = text.count("\n", 0, getattr(error, "pos", start)) + 1
-            cause = getattr(error, "msg", "a value is past the limit of its size or depth")
-            raise PylexError(f"line {line}: this is not whole JSON ({cause}).") from error
-        yield from _shallow(value) if isinstance(value, list) else [_shallow(value)]
+    for line, _, value in json_values(text, name, _DECODER):
+        if _deeper(value, MAX_DEPTH):
+            raise PylexError(f"{name}, line {line}: {_TOO_DEEP}")
+        yield from ((line, item) for item in (value if isinstance(value, list) else [value]))
 
 
 def take(record: dict[str, Any], name: str) -> Any:
@@ -90,12 +89,6 @@ def one_line(text: str) -> str:
         for mark in "\x85\u2028\u2029":
             text = text.replace(mark, f"\\u{ord(mark):04x}")
     return text
-
-
-def _shallow(value: Any) -> Any:
-    if _deeper(value, MAX_DEPTH):
-        raise PylexError(f"the JSON is nested past the limit of {MAX_DEPTH} levels. Flatten it.")
-    return value
 
 
 def _deeper(value: object, levels: int) -> bool:

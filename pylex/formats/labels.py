@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import io
-import json
 import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice, starmap
-from pathlib import Path
+from itertools import chain, islice, starmap
 from typing import Any, NamedTuple
 
 from pylex._support.cells import restore
-from pylex._support.files import StrPath, read_text, suffix
+from pylex._support.files import StrPath, decode
 from pylex._support.tables import Table, column_key, find_table, read_table
 from pylex.errors import PylexError
 
@@ -22,7 +20,6 @@ LabelsSpec = StrPath | Iterable["Mapping[str, Any] | Label | StrPath"]
 MOST_LABELS = 50_000
 MAX_TEXT = 20_000
 _REQUIRED = ("text", "word", "sense")
-_SOUGHT = [[name] for name in _REQUIRED]
 
 
 class Label(NamedTuple):
@@ -64,38 +61,26 @@ def _from_file(name: str) -> list[Label]:
 
 
 def _records(name: str) -> Iterator[tuple[str, object]]:
-    if suffix(name) in (".xlsx", ".xlsm"):
-        return _rows(_sheet(name))
-    text = read_text(name)
-    if not re.match(r"\s*[\[{]\s*[\"{\]]", text):
-        return _rows(read_table(io.StringIO(text, newline=""), name, _SOUGHT))
-    return _json(text, name)
+    from pylex.formats import inputs, jsontext, kinds
 
+    data = inputs.whole(chain([b""], inputs.Input(name).blocks()), name)
+    if kinds.by_signature(name, data) == "xlsx":
+        from pylex._support.workbooks import sheets
 
-def _json(text: str, name: str) -> Iterator[tuple[str, object]]:
-    whole = text.lstrip().startswith("[")
-    for number, line in enumerate([text] if whole else text.split("\n"), 1):
-        try:
-            value = json.loads(line) if line.strip() else []
-        except (ValueError, RecursionError) as error:
-            raise PylexError(
-                f"{name}, line {getattr(error, 'lineno', 1) + number - 1}: not JSON."
-            ) from error
-        for item, record in enumerate(value if isinstance(value, list) else [value], 1):
-            yield (f"{name}, item {item}" if whole else f"{name}, line {number}"), record
-
-
-def _sheet(name: str) -> Table:
-    from pylex.formats import office
-
-    try:
-        data = Path(name).read_bytes()
-    except OSError as error:
-        raise PylexError(f"Cannot read {name}: {error.strerror}.") from error
-    for _, rows in office.sheets(data, name):
-        if table := find_table(rows, name, _SOUGHT):
-            return table
-    raise PylexError(f"No sheet of {name} has the columns text, word and sense.")
+        tables = [
+            find_table(sheet.rows, f"{name}, sheet {sheet.title!r}", _REQUIRED)
+            for sheet in sheets(data, name)
+            if not sheet.hidden
+        ]
+        if not any(tables):
+            raise PylexError(f"No sheet of {name} has the columns text, word and sense.")
+        for table in filter(None, tables):
+            yield from _rows(table)
+    elif opening := re.match(r"\s*([\[{])\s*[\"{\]]", text := decode(data, name)):
+        for item, (line, record) in enumerate(jsontext.values(text, name), 1):
+            yield f"{name}, item {item}" if opening[1] == "[" else f"{name}, line {line}", record
+    else:
+        yield from _rows(read_table(io.StringIO(text, newline=""), name, _REQUIRED))
 
 
 def _rows(table: Table) -> Iterator[tuple[str, object]]:

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from html import unescape
 from html.entities import html5
 from html.parser import HTMLParser
 from typing import Any
 
+from pylex._support.markdown import markdown_events
 from pylex.errors import PylexError
 from pylex.formats.visible import PARAGRAPH, Visible
 
@@ -55,10 +56,6 @@ _STRAY = re.compile(
 
 _MARKDOWN_UNSEEN = _names("CodeBlock HtmlBlock Image")
 _MARKDOWN_INLINE = _names("Emphasis Image Link Strikethrough Strong")
-_FRONT_MATTER = re.compile(
-    r"(?s)[\s\ufeff]*+(---|\+\+\+)[ \t]*\r?\n(?![ \t]*\r?\n)"
-    r".*?(?<=\n)(?:\1|\.\.\.)[ \t]*(?![^\r\n])"
-)
 _END_TAG = re.compile(r"</([\w-]+)")
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,]\d+)?"
 _TIMING = re.compile(rf"[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME})")
@@ -109,7 +106,7 @@ def markdown(source: str) -> Visible:
     """
     page, unseen = _Page(source), 0
     visible = page.visible
-    events = list(_markdown_events(source))
+    events = list(markdown_events(source))
     for (kind, value, start, end), ends in zip(events, _end_tags(events), strict=True):
         if kind in ("Start", "End"):
             if (kind, value) == ("Start", "HtmlBlock"):
@@ -162,28 +159,6 @@ def subtitles(source: str) -> Visible:
     if not timed and source.strip() and not source.startswith("WEBVTT"):
         raise PylexError("no line gives a cue's times, as in 00:00:01,000 --> 00:00:04,000")
     return visible
-
-
-def _markdown_events(source: str) -> Iterator[tuple[str, Any, int, int]]:
-    """Yield each event's kind, its text or its element's name, and its offsets."""
-    import numpy as np
-    from pyromark import Options, events_with_range
-
-    options = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH
-    options |= Options.ENABLE_TASKLISTS | Options.ENABLE_HEADING_ATTRIBUTES | Options.ENABLE_GFM
-    source = re.sub(r"\r(?!\n)", "\n", source)
-    # The parser's own option would take any text between two rules for front matter.
-    if front := _FRONT_MATTER.match(source):
-        source = "\n" * front.end() + source[front.end() :]
-    # The parser counts bytes of UTF-8, of which those like 10xxxxxx start no character.
-    data = source.encode(errors="replace")
-    continuing = np.flatnonzero(np.frombuffer(data, np.uint8) >> 6 == 2)
-    events: list[Any] = list(events_with_range(data.decode(), options=options))
-    spans = np.array([(span["start"], span["end"]) for _, span in events], int)
-    spans -= continuing.searchsorted(spans)
-    for (event, _), (start, end) in zip(events, spans.tolist(), strict=True):
-        [(kind, value)] = event.items() if isinstance(event, dict) else [(event, None)]
-        yield kind, next(iter(value)) if isinstance(value, dict) else value, start, end
 
 
 def _end_tags(events: Iterable[tuple[str, Any, int, int]]) -> list[dict[str, int]]:

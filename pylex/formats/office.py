@@ -1,20 +1,17 @@
-"""The text of Word, PDF, EPUB and RTF files, and the rows of Excel's."""
+"""The text of Word, PDF, EPUB and RTF files."""
 
 import io
 import posixpath
 import re
 import statistics
-import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime, time
 from itertools import pairwise
 from typing import Any
 from urllib.parse import unquote
 
-from pylex._support.files import decode
-from pylex._support.tables import Row
+from pylex._support.files import decode, paired
 from pylex.errors import PylexError
 from pylex.formats import markup
 from pylex.formats.visible import PARAGRAPH
@@ -22,7 +19,7 @@ from pylex.formats.visible import PARAGRAPH
 MAX_UNPACKED = 1 << 28
 """The limit on the bytes of XML in an archive, and on the characters of a PDF."""
 
-NAMES = {"docx": "Word", "pdf": "PDF", "epub": "EPUB", "rtf": "RTF", "xlsx": "Excel"}
+_NAMES = {"docx": "Word", "pdf": "PDF", "epub": "EPUB", "rtf": "RTF"}
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Deleted and moved text, a text box's second copy for old programs, and hidden runs.
@@ -40,7 +37,6 @@ _PARAGRAPH_PITCH = 1.3
 _RTF_TARGET = re.compile(r'\(+"(?:[a-z]+:|#)[^"\s]*"\)')
 _RTF_HIDING = re.compile(r"\\(?:v|deleted)(?![a-z])")
 _RTF_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d*) ?|\\.|[{}]|[^\\{}]+", re.DOTALL)
-_MAX_COLUMNS = 1024
 
 
 def text(kind: str, data: bytes, name: str) -> str:
@@ -52,24 +48,6 @@ def text(kind: str, data: bytes, name: str) -> str:
         return PARAGRAPH.join(filter(None, map(str.strip, _PARAGRAPHS[kind](data, name))))
 
 
-def sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[Row]]]:
-    """Yield each visible sheet's title and rows. A formula gives the value saved with it."""
-
-    def rows(sheet: Any) -> Iterator[Row]:
-        with _reading("xlsx", name):
-            sheet.reset_dimensions()  # Some programs save a wrong size, which would hide rows.
-            for number, values in enumerate(sheet.values, 1):
-                yield Row(number, [*map(_cell, values[:_MAX_COLUMNS])])
-
-    from openpyxl import load_workbook
-
-    # openpyxl warns of styles and other things that have no bearing on the cells.
-    with _reading("xlsx", name), warnings.catch_warnings(action="ignore"):
-        _archive(data, name)
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    return ((s.title, rows(s)) for s in book.worksheets if s.sheet_state == "visible")
-
-
 @contextmanager
 def _reading(kind: str, name: str) -> Iterator[None]:
     try:
@@ -78,12 +56,12 @@ def _reading(kind: str, name: str) -> Iterator[None]:
         raise
     except ImportError as error:
         raise PylexError(
-            f"{name}: reading {NAMES[kind]} needs pylex's extra 'documents'. "
+            f"{name}: reading {_NAMES[kind]} needs pylex's extra 'documents'. "
             'In a clone, run pip install ".[documents]".'
         ) from error
     except Exception as error:  # A damaged file raises whatever its parser met.
         raise PylexError(
-            f"{name} cannot be read as {NAMES[kind]} ({str(error)[:100].rstrip('.')}). "
+            f"{name} cannot be read as {_NAMES[kind]} ({str(error)[:100].rstrip('.')}). "
             "Save it again, without a password."
         ) from error
 
@@ -199,7 +177,7 @@ def _rtf(data: bytes, name: str) -> Iterator[str]:
     source = decode(data.rstrip(b"\0"), name, language="english")
     if _RTF_HIDING.search(source):
         source = "".join(_shown_rtf(source))
-    found = _paired(rtf_to_text(source))  # type: ignore[no-untyped-call]
+    found = paired(rtf_to_text(source))  # type: ignore[no-untyped-call]
     # A bar ends each cell of a table.
     for line in _RTF_TARGET.sub("", found).splitlines():
         yield from line.split("|") if "|" in (line[:1], line[-1:]) else [line]
@@ -221,21 +199,6 @@ def _shown_rtf(source: str) -> Iterator[str]:
         elif hiding[-1] and token != r"\*" and word not in ("par", "cell", "row"):
             continue
         yield token
-
-
-def _paired(text: str) -> str:
-    """Return text with its emoji whole, which escapes that count in UTF-16 give as two halves."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, str) and "_x" in value:
-        from openpyxl.utils.escape import unescape
-
-        return _paired(unescape(value))
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return "" if value is None else str(value)
 
 
 _PARAGRAPHS: dict[str, Callable[[bytes, str], Iterator[str]]] = {

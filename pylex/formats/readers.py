@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING, Any, AnyStr
+from typing import TYPE_CHECKING, Any
 
 from pylex._support.files import decode_blocks, known_encoding
 from pylex._support.parallel import batched
 from pylex.errors import PylexError
 from pylex.formats import conllu, jsontext, kinds
-from pylex.formats.inputs import Input, Lines
+from pylex.formats.inputs import Input, Lines, whole
 from pylex.formats.pieces import Content, Piece, placed
 from pylex.formats.visible import Run, Visible, covering
 from pylex.text import Given, passages
@@ -20,9 +20,6 @@ from pylex.text.sentences import PASSAGE_TOKENS
 
 if TYPE_CHECKING:
     from pylex._support.tables import Table
-
-MAX_WHOLE = 1 << 27
-"""The limit on a file of a kind that is read whole."""
 
 Pieces = Iterator[Piece | PylexError | None]
 """Pieces, an error in place of whatever cannot be read, and None where a pipe's writer pauses."""
@@ -72,13 +69,13 @@ class Reading:
         if kind in _PACKED:
             raise PylexError(f"Input format {kind} is for files. Give one with -i.")
         if kind in _MARKUP:
-            yield from _markup(kind, _whole(chunks, name), name)
+            yield from _markup(kind, whole(chunks, name), name)
         elif kind == "text":
             yield from _plain(chunks, name, paused)
         elif kind == "xml":
-            yield from _xml(_whole(chunks, name), name)
+            yield from _xml(whole(chunks, name), name)
         elif kind == "jsonl" and re.match(r"[\s\ufeff]*+(\[|\{[ \t]*[\r\n])", first):
-            yield from _json(_whole(chunks, name), name, self.column or "text")
+            yield from _json(whole(chunks, name), name, self.column or "text")
         else:
             lines = Lines(chunks, name, paused)
             for item in self._lines(kind, lines):
@@ -97,18 +94,18 @@ class Reading:
             chunks = decode_blocks(blocks, name, encoding=self.encoding, language=self.language)
             yield from self.text(chunks, name, lambda: one.paused)
         elif kind == "xlsx":
-            yield from _workbook(_whole(blocks, name), name, self.column or "text")
+            yield from _workbook(whole(blocks, name), name, self.column or "text")
         else:
             from pylex.formats import office
 
-            yield from cut(office.text(kind, _whole(blocks, name), name), name)
+            yield from cut(office.text(kind, whole(blocks, name), name), name)
 
     def _lines(self, kind: str, lines: Lines) -> Pieces:
         name, column = lines.name, self.column or "text"
         if kind == "csv":
             from pylex._support.tables import read_table
 
-            return _rows(read_table(lines, name, [[column]]), name, column)
+            return _rows(read_table(lines, name, [column]), name, column)
         if kind == "jsonl":
             return _jsonl(lines, column)
         if kind == "conllu":
@@ -119,13 +116,6 @@ class Reading:
         if kind in ("tokens", "tagged"):
             return _split(_tokens(lines, tagged=kind == "tagged"), name, lambda: lines.paused)
         raise PylexError(f"There is no input format {kind!r}.")
-
-
-def _whole(parts: Iterator[AnyStr], name: str) -> AnyStr:
-    taken = next(batched(parts, len, MAX_WHOLE + 1))
-    if sum(map(len, taken)) > MAX_WHOLE:
-        raise PylexError(f"{name} is over the limit of 128 MB for its format. Split it.")
-    return taken[0][:0].join(taken)
 
 
 def _plain(chunks: Iterable[str], name: str, paused: Callable[[], bool] = bool) -> Pieces:
@@ -219,12 +209,12 @@ def _xml(text: str, name: str) -> Iterator[Piece]:
 
 def _workbook(data: bytes, name: str, column: str) -> Pieces:
     from pylex._support.tables import find_table
-    from pylex.formats import office
+    from pylex._support.workbooks import sheets
 
     found = False
-    for title, rows in office.sheets(data, name):
+    for title, rows, _ in (sheet for sheet in sheets(data, name) if not sheet.hidden):
         try:
-            if table := find_table(rows, f"{name}, sheet {title!r}", [[column]]):
+            if table := find_table(rows, f"{name}, sheet {title!r}", [column]):
                 found = True
                 yield from _rows(table, f"{name}:{title}", column)
         except PylexError as error:
@@ -263,7 +253,7 @@ def _jsonl(lines: Lines, column: str) -> Pieces:
 def _json(text: str, name: str, column: str) -> Pieces:
     """Read an array, or objects that are spread over lines. A string is a text with no fields."""
     try:
-        for number, item in enumerate(jsontext.values(text), 1):
+        for number, (_, item) in enumerate(jsontext.values(text, name), 1):
             record = {column: item} if isinstance(item, str) else item
             try:
                 if not isinstance(record, dict):
@@ -272,7 +262,7 @@ def _json(text: str, name: str, column: str) -> Pieces:
             except PylexError as error:
                 yield PylexError(f"{name}, item {number}: {error}")
     except PylexError as error:
-        yield PylexError(f"{name}, {error}")
+        yield error
 
 
 def _content(record: dict[str, Any], column: str) -> Content:

@@ -20,7 +20,6 @@ MAX_WORD = 500
 
 _NUMBERED = re.compile(r"(.+?)_?\(?(\d)\)?")
 _TEXTS = frozenset(fields.NAMES).difference(fields.LISTS, ["word", "frequency", "stemmer"])
-_NO_WORD = ("-", "--", "–", "—", "?", "n/a", "#n/a", "none")
 
 Entry = Mapping[str, Any]
 """One sense's values as a file has them, under the keys of `fields.NAMES`."""
@@ -216,7 +215,9 @@ class LexiconBuilder:
 
 
 def _synonyms(entry: Entry) -> list[str]:
-    return [w for w in fields.items(entry["synonyms"], "synonyms") if w.lower() not in _NO_WORD]
+    return [
+        w for w in fields.items(entry["synonyms"], "synonyms") if w.lower() not in fields.BLANKS
+    ]
 
 
 def _relation(item: str) -> tuple[str, str]:
@@ -224,13 +225,3 @@ def _relation(item: str) -> tuple[str, str]:
     if colon and kind.lower() in fields.KINDS:
         return sys.intern(kind.lower()), target.strip()
     return "also", item
-
-
-def named(names: tuple[str, ...], values: list[Any]) -> Entry:
-    """Return the entry that has these values under a user's own names for the fields."""
-    return {
-        field: [item for place in places for item in fields.items(values[place], field)]
-        if places[1:]
-        else values[places[0]]
-        for field, places in fields.positions(names).items()
-    }

@@ -6,10 +6,11 @@ The functions that read a value raise ValueError with the cause.
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from numbers import Real
+from typing import Any
 
 from pylex._support.tables import column_key
 from pylex.lexicons.folding import fold
@@ -17,6 +18,14 @@ from pylex.lexicons.folding import fold
 # Beside a column for the word or the definition, these are further words for the entry.
 _SHORT_FORMS = "acronym abbreviation acronyms abbreviations abbr abbrev short_form initialism"
 _LONG_FORMS = "expansion expansions long_form full_form full_name full_term stands_for"
+# These head the words only of a table that has no other column for them.
+_STAND_INS = ("concept", "label", "title", "item", "field", "column", "variable", "metric")
+# What a header may add to the name of the word or the definition, as in "Business term (EN)".
+_QUALIFIERS = re.compile(
+    r"(?i)\(.*\)|\[.*\]|(?:/|\bor\b|&).*|(?<=[^\W_])[\W_]*(?:name|text)$|(?<![^\W_])(?:"
+    r"business|glossary|technical|key|main|preferred|short|long|brief|full|simple|english|en"
+    r"|term(?=[\W_]+(?:def|desc)))(?![^\W_])"
+)
 
 NAMES = {
     "word": "word headword term lemma entry words terms phrase keyword name"
@@ -49,13 +58,16 @@ KINDS = (
     *("entailment", "cause", "verb_group", "antonym", "domain"),
 )
 MAX_TEXT = 32_000
+BLANKS = ("", "-", "--", "–", "—", "?", "n/a", "#n/a", "none")
+"""What people write in a cell that has no value."""
 
 _RANKED = {
     column_key(name): (field, rank)
     for field, names in NAMES.items()
     for rank, name in enumerate(names.split())
 }
-_FORMS = {column_key(name) for name in f"{_SHORT_FORMS} {_LONG_FORMS}".split()}
+_SHORT, _LONG = ({*map(column_key, forms.split())} for forms in (_SHORT_FORMS, _LONG_FORMS))
+_REQUIRED = ("word", "definition")
 _SEPARATORS = {
     "synonyms": re.compile(r"[|;\r\n]|,(?!\d)| / "),
     "examples": re.compile(r"[|\r\n]"),
@@ -84,34 +96,87 @@ def named_by(name: str) -> str | None:
     return _RANKED.get(column_key(name), (None,))[0]
 
 
-@lru_cache(maxsize=256)
-def positions(names: tuple[str, ...]) -> dict[str, list[int]]:
-    """Return where among a header's names each field is. Only a list may be in several places.
+def columns(names: Sequence[str], *, stand_ins: bool = True) -> dict[str, list[tuple[int, int]]]:
+    """Return for each field the rank and position of each name that could give it, best first."""
+    found: dict[str, list[tuple[int, int]]] = {}
+    plain = [_plain(name) for name in names]
+    for position, name in enumerate(names):
+        field, rank = _RANKED.get(column_key(name).rstrip("0123456789"), ("", 0))
+        if not field and named_by(plain[position]) in _REQUIRED:
+            field, rank = _RANKED[plain[position]]
+            rank += len(_RANKED)
+        if field:
+            found.setdefault(field, []).append((rank, position))
+    if "word" not in found and stand_ins:
+        for name in [name for name in _STAND_INS if name in plain][:1]:
+            taken = plain.index(name)
+            found = {f: [c for c in found[f] if c[1] != taken] for f in found}
+            found["word"] = [(0, taken)]
+    words = found.get("word", [])
+    short = [column for column in words if plain[column[1]] in _SHORT]
+    if "definition" not in found and 0 < len(short) < len(words):  # A term defines its acronym.
+        found |= {"word": short, "definition": [c for c in words if c not in short]}
+    # A long form is the definition only for want of a real one, however that is headed.
+    return {
+        field: sorted(ranked, key=lambda c: (plain[c[1]] in _SHORT | _LONG, c))
+        for field, ranked in found.items()
+        if ranked
+    }
 
-    >>> positions(("Term", "Notes", "Example 1", "Example 2", "Meaning"))
+
+def _plain(name: str) -> str:
+    """Return the key of a column's name, without its qualifiers unless it is known with them."""
+    return column_key(name if named_by(name) else _QUALIFIERS.sub("", name[:100]))
+
+
+@lru_cache(maxsize=256)
+def positions(names: tuple[str, ...], *, stand_ins: bool = True) -> dict[str, list[int]]:
+    """Return where among a header's names each field is.
+
+    A list may be in several places. The definition's later places serve where the first is blank.
+
+    >>> positions(("Business term", "Notes", "Example 1", "Example 2", "Meaning (EN)"))
     {'word': [0], 'examples': [2, 3], 'definition': [4]}
     >>> positions(("Acronym", "Term", "Definition"))
     {'word': [1], 'definition': [2], 'synonyms': [0]}
     """
-    found: dict[str, list[tuple[int, int]]] = {}
-    for position, name in enumerate(names):
-        field, rank = _RANKED.get(column_key(name).rstrip("0123456789"), ("", 0))
-        if field:
-            found.setdefault(field, []).append((rank, position))
-    places = {}
+    found, places = columns(names, stand_ins=stand_ins), {}
     for field, ranked in found.items():
-        best = min(ranked)[0]
-        places[field] = [position for rank, position in ranked if rank == best or field in LISTS]
-        if field not in LISTS and places[field][1:]:
-            first, second = (names[position] for position in places[field][:2])
+        if field not in LISTS and ranked[1:] and ranked[0][0] == ranked[1][0]:
+            first, second = (names[position] for _, position in ranked[:2])
             raise ValueError(
                 f"both {first!r} and {second!r} give the {field}. "
                 "Rename one, or give each sense a row of its own"
             )
-    for position, name in enumerate(names):
-        if column_key(name) in _FORMS and not any(position in used for used in places.values()):
-            places.setdefault("synonyms", []).append(position)
+        places[field] = [p for _, p in (ranked if field in (*LISTS, "definition") else ranked[:1])]
+    used = [places[field][0] for field in _REQUIRED if field in places]
+    forms = [p for p, name in enumerate(names) if _plain(name) in _SHORT | _LONG and p not in used]
+    if forms:
+        places.setdefault("synonyms", []).extend(forms)
     return places
+
+
+def entry(names: tuple[str, ...], values: list[Any], *, stand_ins: bool = True) -> dict[str, Any]:
+    """Return the values under the fields that a user's own names for them stand for."""
+    found: dict[str, Any] = {}
+    places = positions(names, stand_ins=stand_ins)
+    for field, (first, *others) in places.items():
+        found[field] = values[first]
+        if others and field in LISTS:
+            found[field] = [item for p in (first, *others) for item in items(values[p], field)]
+        elif others and _is_blank(values[first]):
+            found[field] = next(
+                (values[p] for p in others if not _is_blank(values[p])), found[field]
+            )
+    if "synonyms" in places and "definition" in places and _is_blank(found["definition"]):
+        acronyms = (values[p] for p in places["synonyms"] if _plain(names[p]) in _SHORT)
+        if not all(map(_is_blank, acronyms)) and not _is_blank(found.get("word")):
+            found["definition"] = found["word"]  # The term defines its acronym.
+    return found
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and value.strip().lower() in BLANKS)
 
 
 def text(value: object, field: str) -> str:

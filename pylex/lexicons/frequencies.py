@@ -11,12 +11,6 @@ _DECIMAL = re.compile(r"\d*([.,])\d+")
 _NO_NUMBER = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
 
 
-class Number(str):
-    """The text of a workbook's number, in which a point is sure to be a decimal point."""
-
-    __slots__ = ()
-
-
 class Frequencies:
     """Reads the frequencies of one file, where 1.200 is a decimal only if another is sure to be.
 

@@ -60,9 +60,14 @@ def _without_brackets(written: str) -> Headword:
     word, note = bracketed[1], bracketed[2].strip()
     if note.isdecimal():
         return Headword(word, homograph=note)
-    if _abbreviates(note, word) or _abbreviates(word, note) or _is_short_form(note, word):
+    if are_short_and_long(word, note):
         return Headword(word, synonym=note)
     return Headword(word, label=note)
+
+
+def are_short_and_long(word: str, other: str) -> bool:
+    """Say whether one of two terms is the acronym of the other."""
+    return _abbreviates(other, word) or _abbreviates(word, other) or _is_short_form(other, word)
 
 
 def _abbreviates(short: str, long: str) -> bool:

@@ -9,6 +9,7 @@ from pylex.lexicons.readers import (
     archives,
     facts,
     lmf,
+    markdown,
     nested,
     obo,
     omw,
@@ -20,7 +21,7 @@ from pylex.lexicons.readers import (
 
 __all__ = ["archives", "lmf", "nested", "read", "read_wordnet"]
 
-_UNREAD = (".xls", ".ods", ".numbers", ".yaml", ".yml", ".tbx", ".docx", ".pdf")
+_UNREAD = ".xls .ods .numbers .yaml .yml .toml .tbx .doc .docx .odt .rtf .pdf .htm .html"
 
 
 def read(content: bytes, builder: LexiconBuilder) -> None:
@@ -45,7 +46,7 @@ def read(content: bytes, builder: LexiconBuilder) -> None:
             skos.read(content, ending, builder)
         case ".jsonld":  # Its contexts would have to be fetched.
             raise LexiconError(f"Cannot read JSON-LD. Save {name} as Turtle or RDF/XML.")
-        case _ if ending in _UNREAD:
+        case _ if ending in _UNREAD.split():
             raise LexiconError(f"Cannot read the format of {name}. Save it as .xlsx or CSV.")
         case _:
             _read_text(files.decode(content, name), ending, builder)
@@ -74,6 +75,8 @@ def _read_text(text: str, ending: str, builder: LexiconBuilder) -> None:
     match ending:
         case ".pl" | ".pro" | ".prolog":
             facts.read(text, builder)
+        case ".md" | ".markdown":
+            markdown.read(text, builder)
         case ".obo":
             obo.read(text, builder)
         case ".json" | ".jsonl" | ".ndjson":

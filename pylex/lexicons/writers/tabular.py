@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from pylex._support.cells import safe
+from pylex._support.workbooks import MAX_ROWS
 from pylex.errors import PylexError
 from pylex.lexicons import fields, frequencies
 
 Record = Mapping[str, Any]
 
-_EXCEL_ROWS = 1 << 20
 _EXCEL_CELL = (1 << 15) - 1
 
 
@@ -44,8 +44,8 @@ def write_workbook(path: Path, columns: Sequence[str], records: Iterable[Record]
 
     try:
         for number, row in enumerate(chain([columns], _rows(columns, records)), 1):
-            if number > _EXCEL_ROWS:
-                raise PylexError(f"Excel holds only {_EXCEL_ROWS:,} rows. Write CSV instead.")
+            if number > MAX_ROWS:
+                raise PylexError(f"Excel holds only {MAX_ROWS:,} rows. Write CSV instead.")
             sheet.append(list(map(cell, row)))
     finally:
         sheet.close()
