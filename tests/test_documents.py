@@ -282,6 +282,8 @@ def test_the_language_or_the_user_says_the_code_page(read, text, encoding, optio
 
 
 def test_a_stray_byte_in_utf8_is_refused_with_its_line(read):
+    with pytest.raises(pylex.PylexError, match="damaged, at line 1"):
+        read("a.txt", b"caf\xe9\n" + "A café’s owner.\n".encode())
     with pytest.raises(pylex.PylexError, match="damaged, at line 51"):
         read("a.txt", "A café’s owner.\n".encode() * 50 + b"caf\xe9\n")
 

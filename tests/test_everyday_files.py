@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import select
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ import pytest
 import pylex
 from pylex.cli import main
 from pylex.formats import markup
+from pylex.formats.inputs import Input
 
 
 @pytest.fixture(autouse=True)
@@ -151,3 +153,18 @@ def test_a_line_without_text_is_answered_on_an_open_pipe(kind):
             print(line, file=process.stdin, flush=True)
             assert select.select([process.stdout], [], [], 60)[0]
             assert len(json.loads(process.stdout.readline())["words"]) == count
+
+
+@pytest.mark.parametrize(
+    ("line", "prose", "long"),
+    [("We sat on the", True, True), ("We sat on the", False, False), ('"We sat."', True, False)],
+)
+def test_a_writer_has_longer_to_finish_a_sentence(monkeypatch, line, prose, long):
+    waits = []
+    monkeypatch.setattr(select, "select", lambda *args: waits.append(args[3]) or [[]])
+    reader, writer = os.pipe()
+    os.write(writer, f"{line}\n".encode())
+    os.close(writer)
+    assert list(Input(f"/dev/fd/{reader}").blocks(prose=prose)) == [f"{line}\n".encode()]
+    os.close(reader)
+    assert [wait > 0.1 for wait in waits] == [long]

@@ -39,7 +39,8 @@ _CODE_PAGES = {
     "other": _ANY_LANGUAGE,
 }
 _WESTERN = ("cp1252",)
-_TELLING_LINE = re.compile(rb"[\x80-\xff][^\n]*\n?")
+# UTF-8's accents, quotation marks and other scripts, which are no words in a one-byte code page.
+_UTF8 = re.compile(rb"[a-z]\xc3[\xa0-\xbf]|\xe2\x80[\x90-\xa6]|(?:[\xc2-\xe9][\x80-\xbf]{1,2}){4}")
 
 
 def suffix(name: str) -> str:
@@ -70,13 +71,17 @@ def decode_blocks(
 ) -> Iterator[str]:
     """Yield the text of a stream, as `decode` would. A block may end inside a character."""
     decoder = codecs.getincrementaldecoder(known_encoding(encoding))() if encoding else None
-    blocks, line = filter(None, blocks), 1
+    blocks, line, found = filter(None, blocks), 1, ""
     try:
         for block in blocks:
             # ASCII reads the same in UTF-8 and the code pages, so it leaves the choice open.
             if decoder is None and not block.isascii():
                 block += b"" if block.endswith(b"\n") else next(blocks, b"")
-                decoder = codecs.getincrementaldecoder(_encoding(block, language))()
+                found = _encoding(block, language)
+                decoder = codecs.getincrementaldecoder(found)()
+            if found.startswith("cp125") and _UTF8.search(block):
+                block.decode()  # This names the line of a stray byte, if it is in the block.
+                raise UnicodeError
             text = decoder.decode(block) if decoder else block.decode()
             if "\0" in text:
                 raise PylexError(
@@ -90,7 +95,7 @@ def decode_blocks(
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
         raise PylexError(
-            f"{name} is not text, or is damaged, at line {line}. Save it as UTF-8."
+            f"{name} is not text, mixes encodings or is damaged, at line {line}. Save it as UTF-8."
         ) from error
 
 
@@ -108,12 +113,9 @@ def known_encoding(encoding: str) -> str:
 def _encoding(sample: bytes, language: str) -> str:
     import chardet
 
-    pages = _CODE_PAGES.get(language, _WESTERN)
-    # One line tells UTF-8 from one code page, and no stray byte after it can sway the choice.
-    if len(pages) == 1 and (line := _TELLING_LINE.search(sample)):
-        sample = sample[: line.end()]
-    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_UNICODE + pages)
-    return found["encoding"] or "ascii"  # Binary data, which the decoder then refuses.
+    pages = _UNICODE + _CODE_PAGES.get(language, _WESTERN)
+    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=pages)["encoding"]
+    return codecs.lookup(found or "ascii").name  # Binary data has none, and is then refused.
 
 
 def paired(text: str) -> str:

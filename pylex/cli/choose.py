@@ -33,20 +33,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-i", "--input", default="-", metavar="FILE", help="JSON Lines (default: standard input)"
     )
-    parser.add_argument("-o", "--output", metavar="FILE", help="write here; gzipped if named .gz")
-    parser.add_argument(
-        "-f",
-        "--format",
-        choices=_FORMATS,
-        help="(default: jsonl if the output is so named, or else table)",
-    )
     parser.add_argument(
         "--scale",
         choices=("probability", "log"),
         help="what the scores are (default: logarithms in a line that has a negative one)",
     )
-    parser.add_argument("--explain", action="store_true", help="say why each word won")
-    parser.add_argument("--chains", type=int, default=1, metavar="K", help="give the K best chains")
+    group = options.add_output_arguments(parser, _FORMATS)
+    group.add_argument("--explain", action="store_true", help="say why each word won")
+    group.add_argument("--chains", type=int, default=1, metavar="K", help="give the K best chains")
     parser.add_argument("-m", "--method", default="combined", help="as for 'pylex tag'")
     options.add_tagger_arguments(parser)
     constraints.add_arguments(parser)

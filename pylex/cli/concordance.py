@@ -24,11 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "pylex concordance WORD... [-i FILE]... [-o FILE] [options]"
     parser.add_argument("words", nargs="+", metavar="WORD", help="put a multiword in quotes")
     options.add_input_arguments(parser)
-    group = parser.add_argument_group("output")
-    group.add_argument("-o", "--output", metavar="FILE", help="write here; gzipped if named .gz")
-    group.add_argument(
-        "-f", "--format", choices=_FORMATS, help="(default: by the output's name, or else table)"
-    )
+    group = options.add_output_arguments(parser, _FORMATS)
     group.add_argument(
         "--least-sure-first", action="store_true", help="order the uses by rising confidence"
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import pylex
@@ -47,6 +48,22 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="such as cp1250 (default: Unicode, or Windows' code page for the language)",
     )
+
+
+def add_output_arguments(
+    parser: argparse.ArgumentParser, formats: Sequence[str]
+) -> argparse._ArgumentGroup:
+    """Add -o and -f, and return their group."""
+    group = parser.add_argument_group("output")
+    group.add_argument("-o", "--output", metavar="FILE", help="write here; gzipped if named .gz")
+    group.add_argument(
+        "-f",
+        "--format",
+        choices=formats,
+        metavar="FORMAT",
+        help=f"{', '.join(formats)} (default: by the output's name, or else table)",
+    )
+    return group
 
 
 def add_work_arguments(parser: argparse.ArgumentParser) -> None:

@@ -25,15 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "pylex tag [TEXT] [-i FILE]... [-o FILE] [options]"
     parser.add_argument("text", nargs="*", metavar="TEXT", help="the text itself")
     options.add_input_arguments(parser)
-    group = parser.add_argument_group("output")
-    group.add_argument("-o", "--output", metavar="FILE", help="write here; gzipped if named .gz")
-    group.add_argument(
-        "-f",
-        "--format",
-        choices=FORMATS,
-        metavar="FORMAT",
-        help=f"{', '.join(FORMATS)} (default: by the output's name, or else table)",
-    )
+    group = options.add_output_arguments(parser, FORMATS)
     group.add_argument("--explain", action="store_true", help="say why each sense won")
     group.add_argument(
         "--chains", type=int, default=1, metavar="K", help="give each sentence's K best chains"

@@ -15,9 +15,8 @@ from pylex.evaluation import statistics
 from pylex.lexicons import Lexicon, open_lexicon
 from pylex.lexicons.linking import keyed_sense, sense_key
 from pylex.lexicons.sense import Sense
+from pylex.solving.grains import find_grain
 from pylex.text import Given
-
-GRAINS = ("sense", "supersense", "homograph")
 
 Answers = Mapping[str, str]
 """The id of the sense chosen for each target that was answered."""
@@ -61,8 +60,7 @@ class Scorer:
         grain: str = "sense",
         clusters: Clusters | None = None,
     ) -> None:
-        if grain not in GRAINS:
-            raise PylexError(f"There is no grain {grain!r}. Choose from {', '.join(GRAINS)}.")
+        find_grain(grain)
         self.lexicon, self.grain, self._clusters = lexicon, grain, clusters or {}
         # In WordNet itself, a key that is not an id links to nothing.
         self._linked = any(layer.linked and layer.name != "wordnet" for layer in lexicon.layers)

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import select
 import stat
 import sys
@@ -26,8 +27,10 @@ _BLOCK = 1 << 17
 _PROBE = 1 << 25
 """This much of a gzip file is unpacked in advance, to refuse a bomb before any is tagged."""
 _GZIP = b"\x1f\x8b"
-# How many seconds of silence on a pipe are a pause. A writer that sends whole buffers has more.
-_PAUSE, _BUFFERED_PAUSE, _BUFFER = 0.001, 0.5, 4096
+# How many seconds of silence on a pipe are a pause. A writer that sends whole buffers has longer,
+# and so has one that stops within a sentence.
+_PAUSE, _LONG_PAUSE, _BUFFER = 0.001, 0.5, 4096
+_SENTENCE_END = re.compile(rb"[.!?}\n][\"')]*\s*\n\Z")  # A brace ends a line of JSON.
 
 
 class Input:
@@ -56,8 +59,11 @@ class Input:
         """Yield the text. Raises PylexError if it is missing, damaged or not text."""
         return decode_blocks(self.blocks(), self.name)
 
-    def blocks(self) -> Iterator[bytes]:
-        """Yield the bytes, unpacked. Raises PylexError if they are missing or damaged."""
+    def blocks(self, *, prose: bool = False) -> Iterator[bytes]:
+        """Yield the bytes, unpacked. Raises PylexError if they are missing or damaged.
+
+        In `prose`, a sentence may run on to the next line.
+        """
         if self.path == STDIN and sys.stdin is None:
             raise PylexError("Standard input is closed. Give a text, or -i FILE.")
         file: Any  # Standard input can peek, though its type does not say so.
@@ -70,7 +76,7 @@ class Input:
                 stream = self._unpacked(file) if file.peek().startswith(_GZIP) else file
                 live = stream is file and not file.seekable()
                 for block in (
-                    self._arrivals(file) if live else iter(lambda: stream.read(_BLOCK), b"")
+                    self._arrivals(file, prose) if live else iter(lambda: stream.read(_BLOCK), b"")
                 ):
                     self.read = file.tell() if file.seekable() else self.read + len(block)
                     yield block
@@ -79,12 +85,13 @@ class Input:
         except OSError as error:
             raise PylexError(f"Cannot read {self.name}: {error.strerror}.") from error
 
-    def _arrivals(self, pipe: io.BufferedReader) -> Iterator[bytes]:
+    def _arrivals(self, pipe: io.BufferedReader, prose: bool) -> Iterator[bytes]:
         """Yield full blocks while the writer keeps up, and else what came before it paused."""
         block = b""
         while part := pipe.read1(_BLOCK):
             block += part
-            patience = _PAUSE if len(part) % _BUFFER else _BUFFERED_PAUSE
+            unfinished = prose and not _SENTENCE_END.search(block[-8:])
+            patience = _LONG_PAUSE if unfinished or not len(part) % _BUFFER else _PAUSE
             self.paused = part.endswith(b"\n") and not select.select([pipe], [], [], patience)[0]
             if self.paused or len(block) >= _BLOCK:
                 yield block

@@ -69,8 +69,6 @@ def plain(source: str, source_offset: int = 0, offset: int = 0) -> Visible | Non
     >>> plain("It&#39;s <b>good</b> if a<b and c>d.").text
     "It's good if a<b and c>d."
     """
-    if "<" not in source and "&" not in source:
-        return None
     visible, done = Visible(offset), 0
     for match in _STRAY.finditer(source):
         if tag := (match["tag"] or "").lower():

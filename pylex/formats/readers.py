@@ -85,7 +85,7 @@ class Reading:
                     yield None
 
     def _input(self, one: Input) -> Pieces:
-        blocks = one.blocks()
+        blocks = one.blocks(prose=self.kind in (None, "text") and not self.column)
         if not (first := next(blocks, b"")):
             return
         blocks, name = chain([first], blocks), one.name

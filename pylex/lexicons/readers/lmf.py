@@ -29,7 +29,8 @@ _KINDS = {
 
 def read_files(contents: list[bytes], builder: LexiconBuilder) -> None:
     """Read XML files that hold the lexicons of one language, and any extensions of them."""
-    wn = _wn()
+    import wn.lmf
+
     with tempfile.TemporaryDirectory() as folder:
         path, lexicons = Path(folder, "wordnet.xml"), []
         try:
@@ -47,7 +48,8 @@ def read_files(contents: list[bytes], builder: LexiconBuilder) -> None:
 
 def installed(specifier: str) -> Any:
     """Return the wordnet that `wn` has in its database under a name such as "oewn:2024"."""
-    wn = _wn()
+    import wn
+
     found = wn.lexicons(lexicon=specifier)
     if not found:
         raise LexiconError(
@@ -58,19 +60,12 @@ def installed(specifier: str) -> Any:
 
 def read_installed(wordnet: Any, builder: LexiconBuilder) -> None:
     """Read a wordnet from the database of `wn`."""
+    import wn
+
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "wordnet.xml")
-        _wn().export([wordnet], path, version="1.1")
+        wn.export([wordnet], path, version="1.1")
         read_files([path.read_bytes()], builder)
-
-
-def _wn() -> Any:
-    try:
-        import wn
-        import wn.lmf
-    except ImportError as error:
-        raise LexiconError("Reading WN-LMF needs the wn library: pip install wn") from error
-    return wn
 
 
 def _read(lexicons: list[Any], builder: LexiconBuilder) -> None:
@@ -151,6 +146,6 @@ def _entries(lexicon: Any) -> Iterator[tuple[Entry, str]]:
             ],
             "frames": [frames[frame] for frame in sense.get("subcat", []) if frame in frames],
             "frequency": sum(counts) if counts else None,
-            "relations": [f"{kind}:{concept}" for kind, concept in relations],
+            "relations": relations,
         }
         yield entry, ", ".join(word for concept in nearby for word in members.get(concept, []))

@@ -4,41 +4,36 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
+from pylex._support.json_values import json_values
 from pylex.lexicons.builder import Entry, LexiconBuilder
 
 _POS = {"noun": "noun", "name": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
 _NOT_WORDS = re.compile(r".*fix|character|punct|romanization|combining_form|root|syllable")
 _RELATIONS = {"hypernyms": "hypernym", "holonyms": "holonym", "antonyms": "antonym"}
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")
 _SIGNS = re.compile(r'"lang_code"\s*:'), re.compile(r'"glosses"\s*:\s*\[')
 
 
 def recognises(text: str) -> bool:
     """Say whether the text is Wiktextract's, and not just any JSON."""
-    lines = (line[0] for line in islice(_LINE.finditer(text, 0, 1 << 22), 1000))
+    lines = text[: 1 << 22].split("\n")[:1000]
     return any(line[:1] == "{" and all(sign.search(line) for sign in _SIGNS) for line in lines)
 
 
 def read(text: str, builder: LexiconBuilder) -> None:
     """Read the words of the builder's language, or else of the commonest."""
     found: list[tuple[str, int, Entry]] = []
-    for number, line in enumerate(_LINE.finditer(text), 1):
-        if line[0].strip():
-            try:
-                word = json.loads(line[0])
-                found += [(str(word["lang_code"]), number, entry) for entry in _entries(word)]
-            except json.JSONDecodeError as error:
-                raise builder.fault(f"line {number}", f"this is not JSON: {error.msg}") from error
-            except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
-                raise builder.fault(f"line {number}", "this is no entry of Wiktextract") from error
+    for line, _, word in json_values(text, builder.name, json.JSONDecoder()):
+        try:
+            found += [(str(word["lang_code"]), line, entry) for entry in _entries(word)]
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise builder.fault(f"line {line}", "this is no entry of Wiktextract") from error
     codes = [code for code, _ in Counter(code for code, _, _ in found).most_common()]
     spoken = builder.choose_language(codes) if codes else []
-    for code, number, entry in found:
+    for code, line, entry in found:
         if code in spoken:
-            builder.add(f"line {number}", entry, split=False)
+            builder.add(f"line {line}", entry, split=False)
 
 
 def _entries(word: Any) -> Iterator[Entry]:
