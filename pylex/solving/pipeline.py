@@ -45,7 +45,7 @@ DOUBT = 4.0
 """A multiword whose log odds are further than this from zero is settled without the solver."""
 
 # A reading whose log probability is this far behind the best one's is not weighed.
-_HOPELESS = 6.0
+_HOPELESS = 4.0
 
 # The remains of a contraction or possessive go with the stop words.
 _CLITIC = re.compile(r"n?['’][a-z]{1,2}")

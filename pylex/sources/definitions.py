@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 # A signature is a concept's most telling terms. Each is 24 bits of hash and 8 of weight.
 _WIDTH = 32
 _STEPS = 32
-_SLOTS = (1 << 18) - 1
+_REACH = 64
+"""How many content words away a shared term still counts."""
+_FADING = np.exp(np.arange(_REACH + 1) / -30)
+_STRETCHES = np.array([[-1], [0], [1]])
 _SALT, _PLACE_BITS = 40503, 38
 # A small dictionary is no guide to how rare a word is, so it counts as one of this many terms.
 _LEAST_TERMS = 100_000
@@ -64,40 +67,38 @@ class Definitions(TrainedSource):
 
 
 def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints]:
-    """Return where candidates' signatures meet the passage's other words.
+    """Return where candidates' signatures meet the other words within reach.
 
     For each term that they share: the candidate, the term's weight, and the nearest content word
     that has it.
     """
     context = passage.shared(Context)
-    terms, documents = context.terms >> 8, context.document[context.owners]
-    signatures = gather(passage, _signatures, "terms")
-    # A table of bits rejects most of the signatures' terms at once.
-    present = np.zeros(_SLOTS + 1, bool)
-    present[(terms ^ documents * _SALT) & _SLOTS] = True
+    terms, signatures = context.terms >> 8, gather(passage, _signatures, "terms")
+    # Words lie on one line, on which those of two documents are out of each other's reach.
+    places = np.arange(len(context.places)) + (2 * context.document + 2) * _REACH
+    salts = places // _REACH * _SALT
+    # A table of the terms in and beside each stretch rejects most signatures' terms at once.
+    last = (256 << len(terms).bit_length()) - 1
+    present = np.zeros(last + 1, bool)
+    present[(terms ^ salts[context.owners] + _STRETCHES * _SALT) & last] = True
     slots = signatures >> 8
-    slots ^= (context.document[context.at, None] * _SALT).astype(np.uint32)
-    slots &= _SLOTS
-    hits = np.flatnonzero(present.take(slots, mode="wrap"))
+    slots ^= salts.astype(np.uint32)[context.at, None]
+    slots &= last
+    hits = present.take(slots, mode="wrap").ravel().nonzero()[0]
     entries, candidates = signatures.take(hits), hits // _WIDTH
-    # Occurrences lie on one line, by term, document and place, and those of another term or
-    # document are further off than any place is. The nearest is next to where a word would go.
-    size = len(context.places)
-    places = np.arange(size) + context.document * 2 * size
+    at = context.at[candidates]
+    # Sorted by term and place, the nearest occurrence is next to where the word's would go.
     line = terms.astype(int) << _PLACE_BITS | places[context.owners]
     order = line.argsort()
-    line = np.concatenate(([-size], line[order], [np.iinfo(int).max]))
-    wanted = (entries >> 8).astype(int) << _PLACE_BITS | places[context.at][candidates]
+    line = np.concatenate(([-2 * _REACH], line[order], [1 << 62]))
+    wanted = (entries >> 8).astype(int) << _PLACE_BITS | places[at]
     after = search(line, wanted)
     behind, ahead = wanted - line[after - 1], line[after] - wanted
-    nearest = after - 1 - (ahead >= behind)
-    owners = context.owners[order]
-    others = (
-        context.lemmas[owners].take(nearest, mode="clip") != context.lemmas[context.at][candidates]
-    )
-    real = np.flatnonzero(others & (np.minimum(behind, ahead) < size))
-    weights = (entries[real] & 255) / _STEPS
-    return candidates[real], weights, owners[nearest[real]]
+    near = (np.minimum(behind, ahead) <= _REACH).nonzero()[0]
+    nearest = context.owners[order][(after - 1 - (ahead >= behind))[near]]
+    others = context.lemmas[nearest] != context.lemmas[at[near]]
+    real = near[others]
+    return candidates[real], (entries[real] & 255) / _STEPS, nearest[others]
 
 
 def _overlap(passage: Passage) -> Iterator[Finding]:
@@ -105,17 +106,16 @@ def _overlap(passage: Passage) -> Iterator[Finding]:
     candidates, weights, nearest = _shared_terms(passage)
     at = context.at[candidates]
     distance = np.abs(nearest - at)
-    beside = np.flatnonzero(context.sentence[nearest] == context.sentence[at])
-    fading = np.exp(np.arange(len(context.places)) / -30)
-    for feature, some, worth in (
-        ("shared nearby", beside, 1 / distance[beside]),
-        ("shared in sentence", beside, 1),
-        ("shared in window", slice(None), fading[distance]),
-    ):
-        values = np.log1p(np.bincount(candidates[some], weights[some] * worth, len(passage)) / 4)
-        absolute, wide = feature == "shared in sentence", feature == "shared in window"
-        yield Points(feature, values, absolute=absolute, wide=wide)
-    yield Cues(candidates[beside], context.places[nearest[beside]])
+    beside = (context.sentence[nearest] == context.sentence[at]).nonzero()[0]
+    close, worth = candidates[beside], weights[beside]
+
+    def total(candidates: Ints, weights: Floats) -> Floats:
+        return np.log1p(np.bincount(candidates, weights, len(passage)) / 4)
+
+    yield Points("shared nearby", total(close, worth / distance[beside]))
+    yield Points("shared in sentence", total(close, worth), absolute=True)
+    yield Points("shared in window", total(candidates, weights * _FADING[distance]), wide=True)
+    yield Cues(close, context.places[nearest[beside]])
 
 
 def _signatures(lexicon: Lexicon) -> Arrays:
