@@ -259,6 +259,11 @@ def test_a_faulty_file_is_named(tmp_path, name, content, message):
         read_labels(tmp_path / name)
 
 
+@pytest.mark.parametrize(("start", "offset"), [("2,00", 2), ("2.0E+00", 2), ("NA", None)])
+def test_an_offset_may_be_spelled_as_spreadsheets_do(start, offset):
+    assert read_labels([ROWS[0] | {"start": start}])[0].start == offset
+
+
 def test_misplaced_labels_are_refused(monkeypatch):
     with pytest.raises(PylexError, match="takes no weights or labels"):
         Tagger("chip", lexicon=BLICK, labels=ROWS)

@@ -71,6 +71,7 @@ def test_a_long_form_stands_in_for_a_missing_definition(long, blank):
     ("name", "content"),
     [
         ("a.txt", TABLE),
+        ("a.txt", "Term: Definition\nbank: land by a river\r\n\n- shell – a program\n"),
         ("a.org", TABLE.replace("|:-:|---|", "|---+---|")),
         ("a.txt", "+--+--+\n" + TABLE.replace("|:-:|---|", "+==+==+") + "+--+--+\n"),
         ("a.md", TABLE.replace("\n", "\r\n")),
@@ -93,7 +94,7 @@ def test_a_long_form_stands_in_for_a_missing_definition(long, blank):
         ("a.md", "# Terms\nOurs.\n## bank\nland by a river\n\n**See:** x\n## shell\n\na program"),
     ],
 )
-def test_markdown_and_drawn_tables(name, content):
+def test_markdown_plain_lists_and_drawn_tables(name, content):
     assert read(content, name) == CLEAN
 
 
@@ -126,6 +127,8 @@ def test_a_key_and_its_acronym_are_both_words():
 
 
 def test_what_is_left_out_is_reported():
+    note = "table 1 was not read: no header names 'word' and 'definition'"
+    assert read(f"Column|Description\n-|-\nTerm|The word\n\n{TABLE}", "a.md", [note]) == CLEAN
     note = "'law' was not read, as the entries are under 'terms'"
     assert read({"terms": WORDS, "law": {"tort": "a wrong"}}, "a.json", [note]) == CLEAN
     note = "what stands outside tables, as line 6, was not read"
@@ -140,7 +143,7 @@ def test_what_is_left_out_is_reported():
         ("a.csv", "Term,Acronym,Definition\nvein,-,", "line 2: 'vein' has no definition"),
         ("a.md", TABLE + "| or | a | b |\n", "line 5: the row has more cells"),
         ("a.md", "# Terms\n\n**bank**\n\n**shell**: x", "line 3: 'bank' has no definition"),
-        ("a.md", "| a | b |\n|-|-|\n| c | d |", "the table at line 1 was not read"),
+        ("a.md", "| a | b |\n|-|-|\n| c | d |", "table 1 was not read"),
         ("a.json", {"terms": WORDS | {"meaning": "sense"}}, "may be a word with one sense"),
         ("a.json", {"Nature": WORDS}, "no key of 'Nature', such as 'bank', names a definition"),
         ("a.html", "<dl></dl>", "Save it as .xlsx or CSV"),

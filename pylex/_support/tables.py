@@ -19,7 +19,7 @@ MAX_CELL = 1 << 24
 _PADDING = " \r\n" + "".join(SEPARATORS)
 # Signs that a line is part of a quoted cell: indentation, or a writer that quotes properly.
 _WITHIN_CELL = re.compile(r'^\t|""|^"[^"\t]*"\t"')
-_RULE = re.compile(r"[+:\s]*(?:[-=][+:\s]*){2,}")
+_RULE = re.compile(r"[+:\s]*(?:[-=`][+:\s]*){2,}")
 _NOT_NAME = re.compile(r"[\W_]+")
 
 
@@ -52,7 +52,8 @@ class Table(NamedTuple):
         if "".join(row.cells[width:]).strip():
             raise PylexError(
                 f"{self.name}, line {row.line}: the row has more cells than the header's {width}. "
-                "Name the column, or put double quotes around a cell that holds the separator."
+                "Name the column, or put double quotes around a cell that holds the separator "
+                "(in Markdown, a backslash before the bar)."
             )
         return row.cells[:width] + [""] * (width - len(row.cells))
 
@@ -224,7 +225,8 @@ def _quotes_are_text(lines: list[str], cells: list[str], width: int, place: str)
 
 
 def _no_header(name: str, sought: Sequence[str], head: list[str]) -> PylexError:
-    wanted = " and ".join(map(repr, sought))
+    *others, last = map(repr, sought)
+    wanted = f"{', '.join(others)} and {last}" if others else last
     if filled := [(number, line) for number, line in enumerate(head, 1) if line.strip()]:
         # A title has no separator, or only those that pad it to the table's width.
         rows = (pair for pair in filled if set(pair[1].strip(_PADDING)).intersection(SEPARATORS))

@@ -7,19 +7,22 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain, islice, starmap
 from typing import Any, NamedTuple
 
 from pylex._support.cells import restore
-from pylex._support.files import StrPath, decode
+from pylex._support.files import StrPath, decode, suffix
 from pylex._support.tables import Table, column_key, find_table, read_table
 from pylex.errors import PylexError
+from pylex.lexicons.fields import BLANKS
 
 LabelsSpec = StrPath | Iterable["Mapping[str, Any] | Label | StrPath"]
 
 MOST_LABELS = 50_000
 MAX_TEXT = 20_000
 _REQUIRED = ("text", "word", "sense")
+_JSON = re.compile(r'\s*[\[{]\s*["{\]]')
 
 
 class Label(NamedTuple):
@@ -76,9 +79,10 @@ def _records(name: str) -> Iterator[tuple[str, object]]:
             raise PylexError(f"No sheet of {name} has the columns text, word and sense.")
         for table in filter(None, tables):
             yield from _rows(table)
-    elif opening := re.match(r"\s*([\[{])\s*[\"{\]]", text := decode(data, name)):
+    elif _JSON.match(text := decode(data, name)) or suffix(name) in (".json", ".jsonl"):
+        is_array = text.lstrip().startswith("[")
         for item, (line, record) in enumerate(jsontext.values(text, name), 1):
-            yield f"{name}, item {item}" if opening[1] == "[" else f"{name}, line {line}", record
+            yield f"{name}, item {item}" if is_array else f"{name}, line {line}", record
     else:
         yield from _rows(read_table(io.StringIO(text, newline=""), name, _REQUIRED))
 
@@ -106,9 +110,14 @@ def _label(place: str, record: object) -> Label | None:
         raise PylexError(f"{place}: a label needs its text and its word.")
     if len(text) > MAX_TEXT:
         raise PylexError(f"{place}: the text is past the limit of {MAX_TEXT:,} characters.")
-    start = re.sub(r"[.,]0+$", "", str(fields.get("start", "")).strip())
-    if start and not start.isdecimal():
-        raise PylexError(
-            f"{place}: start must be the word's offset in the text, not {start!r:.40}."
-        )
-    return Label(text, word, int(start) if start else None, sense, place)
+    return Label(text, word, _offset(str(fields.get("start", "")).strip(), place), sense, place)
+
+
+def _offset(written: str, place: str) -> int | None:
+    """Return a whole number in any form that a spreadsheet gives it, or None for a blank."""
+    if written.lower() in (*BLANKS, "na", "nan"):
+        return None
+    with suppress(ValueError):
+        if (number := float(written.replace(",", "."))).is_integer() and number >= 0:
+            return int(number)
+    raise PylexError(f"{place}: start must be the word's offset in the text, not {written!r:.40}.")

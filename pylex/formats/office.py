@@ -56,8 +56,8 @@ def _reading(kind: str, name: str) -> Iterator[None]:
         raise
     except ImportError as error:
         raise PylexError(
-            f"{name}: reading {_NAMES[kind]} needs pylex's extra 'documents'. "
-            'In a clone, run pip install ".[documents]".'
+            f"{name}: reading {_NAMES[kind]} needs the extra 'documents': "
+            "pip install 'pylex[documents]'."
         ) from error
     except Exception as error:  # A damaged file raises whatever its parser met.
         raise PylexError(

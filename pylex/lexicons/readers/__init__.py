@@ -77,6 +77,8 @@ def _read_text(text: str, ending: str, builder: LexiconBuilder) -> None:
             facts.read(text, builder)
         case ".md" | ".markdown":
             markdown.read(text, builder)
+        case ".txt" if markdown.is_plain_list(text):
+            markdown.read_plain_list(text, builder)
         case ".obo":
             obo.read(text, builder)
         case ".json" | ".jsonl" | ".ndjson":

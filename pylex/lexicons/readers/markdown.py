@@ -1,4 +1,7 @@
-"""Glossaries in Markdown: tables, terms in bold or in a list, or a heading for each term."""
+"""Glossaries in Markdown: tables, terms in bold or in a list, or a heading for each term.
+
+Plain text with a term and its definition on each line is such a list without its bullets.
+"""
 
 import re
 from collections import Counter
@@ -8,6 +11,7 @@ from itertools import groupby, pairwise
 
 from pylex._support.markdown import markdown_events
 from pylex._support.tables import Row
+from pylex.lexicons import fields
 from pylex.lexicons.builder import LexiconBuilder
 from pylex.lexicons.readers import tabular
 
@@ -41,17 +45,31 @@ def read(text: str, builder: LexiconBuilder) -> None:
     """Read the tables that have a header, or else the layout that gives the most terms."""
     blocks = _blocks(re.sub(r"\r\n?", "\n", text))
     filled = [block for block in blocks if block.text.strip()]
-    listed, tabled = list(_listed(filled)), False
-    for is_table, group in groupby(blocks, lambda block: block.kind in _ROWS):
-        if is_table:
-            rows = [Row(row.line, row.text.split(_CELL)) for row in group]
-            tabled |= tabular.read_rows(rows, f"the table at line {rows[0].line}", "line", builder)
+    runs = groupby(blocks, lambda block: block.kind in _ROWS)
+    tables = ([Row(b.line, b.text.split(_CELL)) for b in run] for is_table, run in runs if is_table)
+    tabled = tabular.read_tables(
+        {f"table {n}": t for n, t in enumerate(tables, 1)}, "line", builder
+    )
+    listed = list(_listed(filled))
     if tabled and listed:
         builder.notes.append(f"what stands outside tables, as line {listed[0][0]}, was not read")
     if not tabled:
         terms = max(listed, _headed(filled), key=lambda terms: len({term[1] for term in terms}))
         for line, word, definition in terms:
             builder.add(f"line {line}", {"word": word, "definition": definition})
+
+
+def is_plain_list(text: str) -> bool:
+    """Say whether each line is like "term: definition", and none could be a table's header."""
+    terms = map(_PLAIN_TERM.match, filter(str.strip, text.splitlines()))
+    return bool(text.strip()) and all(t and not re.search(r"[\t,;|]", t[1]) for t in terms)
+
+
+def read_plain_list(text: str, builder: LexiconBuilder) -> None:
+    """Read text for which `is_plain_list` holds."""
+    for line, term in enumerate(map(_PLAIN_TERM.match, text.splitlines()), 1):
+        if term and (line, *map(fields.named_by, term.groups())) != (1, "word", "definition"):
+            builder.add(f"line {line}", {"word": term[1].lstrip("-*• "), "definition": term[2]})
 
 
 def _listed(blocks: list[_Block]) -> Iterator[Term]:

@@ -1,7 +1,8 @@
 """Dictionaries with a row for each sense: CSV, TSV and Excel."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
+from functools import partial
 
 from pylex._support import workbooks
 from pylex._support.cells import restore
@@ -26,18 +27,28 @@ def read_text(text: str, builder: LexiconBuilder) -> None:
 
 def read_workbook(content: bytes, builder: LexiconBuilder) -> None:
     """Read each sheet that has a header, hidden or not."""
-    for title, rows, _ in workbooks.sheets(content, builder.name):
-        if filled := list(rows):
-            read_rows(filled, f"sheet {title!r}", f"sheet {title!r}, row", builder)
+    sheets = workbooks.sheets(content, builder.name)
+    read_tables({f"sheet {sheet.title!r}": list(sheet.rows) for sheet in sheets}, "row", builder)
 
 
-def read_rows(rows: Iterable[Row], place: str, unit: str, builder: LexiconBuilder) -> bool:
-    """Read one of a file's tables, and say whether it had a header. `unit` names its rows."""
-    if table := find_table(rows, f"{builder.name}, {place}", _SOUGHT, fields.columns):
-        _read(table, unit, builder)
-    else:
-        builder.notes.append(f"{place} was not read: no header names 'word' and 'definition'")
-    return table is not None
+def read_tables(tables: Mapping[str, list[Row]], unit: str, builder: LexiconBuilder) -> bool:
+    """Read a file's tables, given by their places, and say whether any had a header."""
+    # Beside a table of terms, one headed "Column, Description" is only a legend.
+    for stand_ins in (False, True):
+        naming = partial(fields.columns, stand_ins=stand_ins)
+        found = {
+            place: find_table(rows, f"{builder.name}, {place}", _SOUGHT, naming)
+            for place, rows in tables.items()
+            if rows
+        }
+        if any(found.values()):
+            break
+    for place, table in found.items():
+        if table:
+            _read(table, f"{place}, {unit}", builder)
+        else:
+            builder.notes.append(f"{place} was not read: no header names 'word' and 'definition'")
+    return any(found.values())
 
 
 def _restored(row: Row) -> Row:
