@@ -54,7 +54,7 @@ def random_sentence(chance, lexicon):
 
 def enumerated(evidence):
     """Return the score of every chain in which each multiword is used whole or not at all."""
-    options, total = evidence.options, evidence.total().tolist()
+    options, total = evidence.options, evidence.total.tolist()
     pairs = defaultdict(float)
     for _, *cells in evidence.pairs():
         for left, right, points in zip(*cells, strict=True):

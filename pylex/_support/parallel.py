@@ -63,7 +63,7 @@ def collect_seldom() -> None:
             gc.freeze()
 
     # Tagging makes many short-lived tuples and next to no cycles.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(1_000_000, 50, 100)
     # joblib's workers collect every second, which would walk all the look-up tables each time.
     gc.callbacks.append(keep_survivors)
     # Once it has freed a block this large, glibc keeps a passage's arrays' pages for the next.

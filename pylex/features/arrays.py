@@ -18,20 +18,22 @@ class Runs:
     """
 
     def __init__(self, keys: Ints) -> None:
-        opens = np.empty(len(keys), bool)
-        opens[:1], opens[1:] = True, keys[1:] != keys[:-1]
-        self.starts: Ints = opens.nonzero()[0]
-        """(runs,) Each run's first item."""
-        self.number: Ints = opens.cumsum() - 1
+        opens = np.empty(len(keys) + 1, bool)
+        opens[0] = opens[-1] = True
+        np.not_equal(keys[1:], keys[:-1], out=opens[1:-1])
+        self.first: Ints = opens.nonzero()[0]
+        """(runs + 1,) Each run's first item, and then the number of items."""
+        self.starts: Ints = self.first[:-1]
+        self.number: Ints = np.arange(len(self.starts)).repeat(self.first[1:] - self.starts)
         """Each item's run."""
 
     def best(self, values: NDArray[Any]) -> NDArray[Any]:
         """Return the largest value in each item's run."""
-        return np.maximum.reduceat(values, self.starts)[self.number]
+        return np.maximum.reduceat(values, self.starts).take(self.number)
 
     def total(self, values: NDArray[Any]) -> NDArray[Any]:
         """Return the sum of each item's run."""
-        return np.add.reduceat(values, self.starts)[self.number]
+        return np.add.reduceat(values, self.starts).take(self.number)
 
     def leaders(self, values: NDArray[Any]) -> Ints:
         """Return (runs,) the first item of each run that has its largest value."""
@@ -60,6 +62,17 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     runs, places = Runs(keys[order]), np.empty(len(keys), int)
     places[order] = runs.number
     return keys[order[runs.starts]], places
+
+
+def column_best(table: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
+    """Return `argmax(0)` and `max(0)` of a table of few rows, in a fifth of the time.
+
+    >>> column_best(np.array([[1, 5], [3, 5]]))
+    (array([1, 0], dtype=uint8), array([3, 5]))
+    """
+    best = np.maximum.reduce(table)
+    countdown = np.arange(len(table), 0, -1, dtype=np.uint8)[:, None]
+    return len(table) - np.maximum.reduce((table == best) * countdown), best
 
 
 def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:

@@ -17,7 +17,6 @@ _CLASS_LETTERS = dict(zip(WORD_CLASSES, "NVJRPDO9CT.X", strict=True))
 _WORD_LETTERS = {"to": "t", ",": ",", "'s": "D", "\u2019s": "D"}
 _WORD_LETTERS |= dict.fromkeys(("that", "whether", "if", "how", "what", "why"), "w")
 _WORD_LETTERS |= dict.fromkeys(("my", "your", "his", "its", "our", "their"), "D")
-_ENDINGS = ("s", "ed", "ing")
 
 
 class Columns(NamedTuple):
@@ -38,25 +37,41 @@ class Columns(NamedTuple):
     capital: Bools
     capitals: Bools
     """Whether its second letter is a capital, as an acronym's is."""
+    target: Bools
+    named: Bools
+    """Whether it has odds of being a name."""
+    expanded: Bools
+    """Whether it is an abbreviation that the document defines."""
 
     def part(self, items: Ints | slice) -> "Columns":
         """Return the columns of some of the tokens."""
         return Columns._make([column[items] for column in self])
 
 
-_PACKED = struct.Struct("=4I2B3?")
-_RECORD = np.dtype("u4, u4, u4, u4, u1, u1, ?, ?, ?")
+_PACKED = struct.Struct("=4I2B6?")
+_RECORD = np.dtype("u4, u4, u4, u4, u1, u1, ?, ?, ?, ?, ?, ?")
 
 
 def columns(tokens: Sequence[Token]) -> Columns:
     """Return the columns of some tokens."""
-    packed = [_packed(t.text, t.lemma, t.pos, t.content, not t.id) for t in tokens]
+    packed = [
+        _packed(t.text, t.lemma, t.pos, t.content, not t.id, not t.name, not t.expansion)
+        for t in tokens
+    ]
     records = np.frombuffer(b"".join(packed), _RECORD)
     return Columns(*[records[name].copy() for name in _RECORD.names or ()])
 
 
 @lru_cache(maxsize=1 << 15)
-def _packed(text: str, lemma: str, pos: str, content: bool, no_target: bool) -> bytes:
+def _packed(
+    text: str,
+    lemma: str,
+    pos: str,
+    content: bool,
+    no_target: bool,
+    no_name: bool,
+    no_expansion: bool,
+) -> bytes:
     lower, capital = text.lower(), text[:1].isupper()
     lexical = content or not no_target
     if pos != "verb":
@@ -66,8 +81,8 @@ def _packed(text: str, lemma: str, pos: str, content: bool, no_target: bool) -> 
     else:
         letter = "G" if lower.partition(" ")[0].endswith("ing") else "V"
     written = hashed(text), hashed(lower), hashed(lemma if lexical else lower)
-    ending = _ending(capital, *map(text.endswith, _ENDINGS))
-    flags = content, capital, text[1:2].isupper()
+    ending = _ending(capital, text.endswith("s"), text.endswith("ed"), text.endswith("ing"))
+    flags = content, capital, text[1:2].isupper(), not no_target, not no_name, not no_expansion
     return _PACKED.pack(*written, ending, WORD_CLASSES.index(pos), ord(letter), *flags)
 
 

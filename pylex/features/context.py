@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from array import array
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pylex.features.arrays import distinct
-from pylex.features.derived import Hashes, hashes
+from pylex.features.arrays import distinct, ranges
+from pylex.features.derived import Hashes, hashed
 from pylex.features.findings import Cues
 from pylex.features.graph import terms
+from pylex.lexicons.folding import split
 from pylex.lexicons.memo import per_lexicon
 from pylex.text.tokens import WORD_CLASSES
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 # A sense less likely than this on its own evidence earns no points in pairs.
 _PLAUSIBLE = 0.05
+_OFFSETS = np.array([[0], [1], [2], [-2], [-1]])
 _TELLS = np.array(
     [name not in ("determiner", "conjunction", "punctuation") for name in WORD_CLASSES]
 )
@@ -32,21 +35,25 @@ class Context:
         tokens = passage.tokens
         content = passage.content.copy()
         content[passage.token] = True
-        self.places: Ints = np.flatnonzero(content)
+        self.places: Ints = content.nonzero()[0]
         """Each content word's token."""
-        self.at: Ints = self.places.searchsorted(passage.token)
+        self.at: Ints = self.places.searchsorted(passage.places)[passage.span]
         """Each candidate's content word."""
         self.sentence: Ints = passage.sentence[self.places]
         self.document: Ints = passage.document[self.places]
         self.lemmas: Hashes = passage.columns.spelling[self.places]
-        self.words = [tokens[place].lemma for place in self.places.tolist()]
-        """Each content word's lemma, as text."""
-        found = [*map(_terms(passage.lexicon), self.words)]
-        self.terms: Hashes = np.frombuffer(b"".join(found), np.uint32)
-        """The terms of all the content words, in order."""
-        sizes = np.fromiter(map(len, found), int, len(found)) // self.terms.itemsize
-        self.owners: Ints = np.arange(len(found)).repeat(sizes)
+        numbers: dict[str, int] = {}
+        lemmas = [numbers.setdefault(tokens[n].lemma, len(numbers)) for n in self.places.tolist()]
+        self.lemma: Ints = np.array(lemmas, int)
+        """Each content word's lemma, as a number among the distinct ones."""
+        self.keys = [*map(_keys(passage.lexicon), numbers)]
+        """For each of those: the packed hashes of its terms, and of its words and their stems."""
+        packed = [own for own, _ in self.keys]
+        sizes = np.fromiter(map(len, packed), int, len(packed)) // 4
+        self.owners, items = ranges((sizes.cumsum() - sizes)[self.lemma], sizes[self.lemma])
         """Each term's content word."""
+        self.terms: Hashes = np.frombuffer(b"".join(packed), np.uint32)[items]
+        """The terms of all the content words, in order."""
 
     def around(self, starts: Ints, stops: Ints, reach: int | Ints) -> tuple[Ints, Ints]:
         """Widen runs of content words by `reach` on each side, as far as their documents go."""
@@ -60,17 +67,20 @@ def groups(scope: Ints, keys: Ints) -> Ints:
     return distinct(scope << 32 | keys)[1]
 
 
-def beside(passage: Passage, offset: int) -> Ints:
-    """Return the token `offset` on from each span in its sentence, or -1."""
-    places = (passage.lasts if offset > 0 else passage.places) + offset
-    inside = np.minimum(np.maximum(places, 0), len(passage.tokens) - 1)
-    same = (inside == places) & (passage.sentence[inside] == passage.sentence[passage.places])
-    return np.where(same, places, -1)
+def beside(passage: Passage) -> Ints:
+    """Return (offsets, spans) the token so far on from each span in its sentence, or -1.
+
+    It is indexed by an offset from -2 to 2. Get it by `passage.shared`.
+    """
+    places = np.where(_OFFSETS > 0, passage.lasts, passage.places) + _OFFSETS
+    own = passage.sentence[passage.places]
+    first, end = passage.sentence.searchsorted((own, own + 1))
+    return np.where((places >= first) & (places < end), places, -1)
 
 
 def shifted(passage: Passage, values: Ints | Bools, offset: int, outside: int = 0) -> Ints:
     """Return, for each span, the value of the token `offset` on from it in its sentence."""
-    places = beside(passage, offset)
+    places = passage.shared(beside)[offset]
     return np.where(places >= 0, values[places], outside)
 
 
@@ -87,5 +97,7 @@ def plausible(belief: Belief) -> Bools:
 
 
 @per_lexicon(1 << 15)
-def _terms(lexicon: Lexicon, lemma: str) -> bytes:
-    return hashes(terms(lexicon, lemma)).tobytes()
+def _keys(lexicon: Lexicon, lemma: str) -> tuple[bytes, bytes]:
+    words = [key for word in split(lemma) or [lemma] for key in (word, lexicon.stem(word) or word)]
+    packed = array("I", map(hashed, terms(lexicon, lemma))), array("I", map(hashed, words))
+    return packed[0].tobytes(), packed[1].tobytes()

@@ -27,6 +27,7 @@ Hashes = NDArray[np.uint32]
 _VERSION = 4
 _BLOCK = 8192
 _MANY = 2000
+_ZERO = np.zeros(1, np.uint32)
 _MULTIPLIER, _SHIFT, _ONE = (np.array(number, np.uint32) for number in (0x9E3779B1, 15, 1))
 
 
@@ -42,7 +43,7 @@ def hashes(texts: Iterable[str]) -> Hashes:
 
 def mixed(*parts: Ints | int) -> Hashes:
     """Return numbers that stand for sequences of numbers, element by element."""
-    state = np.zeros(1, np.uint32)
+    state = _ZERO
     for part in parts:
         state = state ^ np.asarray(part).astype(np.uint32, copy=False)
         state *= _MULTIPLIER
@@ -102,13 +103,12 @@ def gather(
 
     A table has a row for each sense, or else an `index` that leads from senses to its rows.
     """
-
-    def look_up(layer: Lexicon, rows: Ints) -> NDArray[Any]:
+    values = None
+    for layer, candidates, rows in passage.by_layer:
         table = derived(layer, build, model)
-        return table[column].take(table["index"][rows] if "index" in table else rows, 0)
-
-    (lowest, _, rows), *upper = passage.by_layer
-    values = look_up(lowest, rows)
-    for layer, candidates, rows in upper:
-        values[candidates] = look_up(layer, rows)
-    return values
+        found = table[column].take(table["index"].take(rows) if "index" in table else rows, 0)
+        if values is None:
+            values = found
+        else:
+            values[candidates] = found
+    return np.asarray(values)

@@ -12,7 +12,7 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features import vectors
-from pylex.features.arrays import Floats, Ints, distinct
+from pylex.features.arrays import Floats, Ints
 from pylex.features.context import Context
 from pylex.features.derived import Hashes, blocks, derived, find, gather
 from pylex.features.neighbourhood import Neighbourhood
@@ -25,26 +25,26 @@ if TYPE_CHECKING:
 # The content words before and after, the governor, and the right and left dependents.
 ROLES = 5
 _STEPS = 64
+_SIDES = np.array([[-1], [1]])
 
 
 def roles(passage: Passage) -> tuple[Floats, Ints]:
-    """Return the lemmas' unit vectors, then a zero; and (spans, ROLES) the lemma in each role."""
-    context = passage.shared(Context)
-    size = len(context.places)
-    numbers = np.full(len(passage.tokens) + 1, size)
-    numbers[context.places] = np.arange(size)
-    at = np.minimum(numbers[passage.places, None], size - 1)
-    beside = np.minimum(np.maximum(at + np.array([-1, 1]), 0), size - 1)
-    beside[(beside == at) | (context.sentence[beside] != context.sentence[at])] = size
-    tied = numbers[passage.shared(Neighbourhood).tokens[:, 2 - ROLES :]]
-    lemmas, lemma = passage.shared(vectors.lemma_vectors)
+    """Return the lemmas' unit vectors, then a zero; and (ROLES, spans) the lemma in each role."""
+    context, lemmas = passage.shared(Context), passage.shared(vectors.lemma_vectors)
     words = np.zeros((len(lemmas) + 1, lemmas.shape[1]), np.float32)
     words[:-1] = vectors.exact(vectors.unit(lemmas))
-    return words, np.append(lemma, len(lemmas))[np.hstack((beside, tied))]
+    numbers = np.full(len(passage.tokens) + 1, len(context.places) - 1)
+    numbers[context.places] = np.arange(len(context.places))
+    at = numbers[passage.places]
+    near = context.places.take(at + _SIDES, mode="clip")
+    near[(near == context.places[at]) | (passage.sentence[near] != context.sentence[at])] = -1
+    numbers[:], numbers[context.places] = len(lemmas), context.lemma
+    tied = passage.shared(Neighbourhood).tokens[2 - ROLES :]
+    return words, numbers[np.concatenate((near, tied))]
 
 
 def marks(passage: Passage, keys: Hashes) -> Ints:
-    """Return the numbers among `keys` of each word's neighbourhood keys, or one past the end."""
+    """Return the numbers among `keys` of the neighbourhood's keys, or one past the end."""
     rows, known = find(keys, passage.shared(Neighbourhood).keys)
     return np.where(known, rows, len(keys))
 
@@ -54,12 +54,14 @@ def agreement(passage: Passage) -> Floats:
     arrays = passage.model.arrays
     words, players = roles(passage)
     maps = arrays["expectations.roles"].reshape(ROLES, words.shape[1], -1)
-    expected = np.zeros((len(players), maps.shape[2]), np.float32)
-    for role, column in zip(maps, players.T, strict=True):
-        used, player = distinct(column)
-        expected += (words.take(used, 0) @ role).take(player, 0)
-    for column in marks(passage, arrays["expectations.keys"]).T:
-        expected += arrays["expectations.marks"].take(column, 0)
+    expected = np.zeros((players.shape[1], maps.shape[2]), np.float32)
+    # A lemma is mapped once for each role that it plays.
+    plays = np.zeros((ROLES, len(words)), bool)
+    plays[np.arange(ROLES)[:, None], players] = True
+    for role, used, numbers, row in zip(maps, plays, plays.cumsum(1) - 1, players, strict=True):
+        expected += words.compress(used, 0).dot(role).take(numbers[row], 0)
+    for row in marks(passage, arrays["expectations.keys"]):
+        expected += arrays["expectations.marks"].take(row, 0)
     senses = gather(passage, _projected, "vectors", passage.model).astype(np.float32)
     return np.asarray(np.einsum("ij,ij->i", senses, expected.take(passage.span, 0)) / _STEPS)
 

@@ -18,11 +18,10 @@ def name_findings(passage: Passage, chances: Floats) -> Iterator[Finding]:
     ordinary = chances[:, COMMON]
 
     kind = gather(passage, entries, "kind")
+    proper = kind != COMMON
     # A glossary does not say what kind of thing its names are, so they suit any.
-    any_kind = (passage.standing == GLOSSARY) & (kind != COMMON)
-    bearer = np.where(
-        any_kind, 1 - ordinary, chances[np.arange(len(kind)), kind] * (kind != COMMON)
-    )
+    chance = chances[np.arange(len(kind)), kind]
+    bearer = np.where(passage.standing == GLOSSARY, 1 - ordinary, chance) * proper
     yield Points("kind", np.log(ordinary + bearer + 1e-3))
 
     listed = passage.by_span.best(bearer)
@@ -33,4 +32,4 @@ def name_findings(passage: Passage, chances: Floats) -> Iterator[Finding]:
         yield Doubt(NAME, f"listed {label}", bearer * (kind == code))
     yield Doubt(NAME, "listed whole", bearer * gather(passage, entries, "multiword"))
     yield Doubt(NAME, "listed and counted", bearer * gather(passage, entries, "counted"))
-    yield Doubt(NAME, "proper", kind != COMMON)
+    yield Doubt(NAME, "proper", proper)

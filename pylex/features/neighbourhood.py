@@ -10,7 +10,9 @@ from pylex.features.derived import Hashes, mixed
 from pylex.features.passage import Passage
 from pylex.features.syntax import arcs
 
-_OFFSETS = (-1, 1, -2, 2)
+_OFFSETS = np.array([-1, 1, -2, 2])
+_NUMBERS = np.arange(17, dtype=np.uint32)[:, None]
+_PAIRS = np.array([[2, 1, 0], [0, 3, 1]])
 
 
 class Neighbourhood:
@@ -19,27 +21,21 @@ class Neighbourhood:
     def __init__(self, passage: Passage) -> None:
         size, places = len(passage.tokens), passage.places
         kind, head, dependent = (column[::-1] for column in passage.shared(arcs))
-        partners, relations = np.full((2, 3, size), -1)
-        side = np.where(dependent > head, 1, 2)
-        partners[0, dependent], relations[0, dependent] = head, kind
-        partners[side, head], relations[side, head] = dependent, kind
-        near = np.stack([beside(passage, offset) for offset in _OFFSETS])
-        self.tokens: Ints = np.vstack((near, partners[:, places])).T
-        """The tokens one and two away, the governor, and the right and left dependents; or -1."""
+        links = np.full((2, 3, size), -1)
+        links[:, 0, dependent] = head, kind
+        links[:, 2 - (dependent > head), head] = dependent, kind
+        partners, relations = links.take(places, 2)
+        near = passage.shared(beside)[_OFFSETS]
+        self.tokens: Ints = np.concatenate((near, partners))
+        """(7, spans) The tokens one and two away, the governor, and the right and left dependents;
+        or -1."""
 
-        words = np.append(passage.columns.spelling, np.uint32(0))[self.tokens.T]
-        shapes = np.append(passage.columns.letter, np.uint8(0))[near]
-        form, ending = passage.span_columns.text, passage.span_columns.ending
-        features = (
-            words[:4],
-            mixed(words[4:], relations[:, places]),
-            mixed(words[[2, 1, 0]], words[[0, 3, 1]]),
-            shapes[:2],
-            mixed(shapes[:2], shapes[2:]),
-            mixed(ending, shapes[0]),
-            mixed(*relations[:, places]),
-            form,
-        )
-        table = np.vstack(features).T
-        self.keys: Hashes = mixed(table, np.arange(table.shape[1]))
-        """Hashes of words and word classes there; the first ones go with `tokens`."""
+        words = passage.columns.spelling[self.tokens] * (self.tokens >= 0)
+        shapes = passage.columns.letter[near] * (near >= 0)
+        form, ending = passage.span_columns.text[None], passage.span_columns.ending[None]
+        lefts = np.concatenate((words[4:], words[_PAIRS[0]], shapes[:2], ending))
+        rights = np.concatenate((relations, words[_PAIRS[1]], shapes[2:], shapes[:1]))
+        pairs = mixed(lefts, rights)
+        features = words[:4], pairs[:6], shapes[:2], pairs[6:], mixed(*relations)[None], form
+        self.keys: Hashes = mixed(np.concatenate(features), _NUMBERS)
+        """(17, spans) Hashes of words and word classes there; the first ones go with `tokens`."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 import struct
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
@@ -29,6 +29,8 @@ GENERAL, MODERN, GLOSSARY = range(3)
 """A sense's standing: in the main dictionary, in pylex's own of what WordNet lacks, or in a
 glossary that has no counts and that no corpus was labelled with."""
 
+WEIGHT_CLASSES = (GLOSSARY + 1) * CLASSES
+
 _GLOSSARY_SIZE = 5000
 _POS = {pos: code for code, pos in enumerate((*PARTS_OF_SPEECH, None))}
 _BLOCK = struct.Struct("=4q")
@@ -41,15 +43,15 @@ Readings = Callable[[Token], Sequence[Reading]]
 class _Sharing:
     """Remembers what several sources want to derive from it."""
 
-    @cached_property
-    def _shared(self) -> dict[Callable[[Any], Any], Any]:
-        return {}
+    def __init__(self) -> None:
+        self._shared: dict[Callable[[Any], Any], Any] = {}
 
     def shared(self, compute: Callable[[Self], T]) -> T:
         """Return `compute(self)`, worked out once for all the sources that want it."""
         if compute not in self._shared:
             self._shared[compute] = compute(self)
-        return cast(T, self._shared[compute])
+        found: T = self._shared[compute]
+        return found
 
     def forget(self) -> None:
         """Free what `shared` has kept."""
@@ -77,10 +79,11 @@ class Passage(_Sharing):
         documents: Sequence[int] | None = None,
     ) -> None:
         """Find the candidates; `documents` numbers each sentence's, if there are several."""
+        super().__init__()
         self.segments, self.lexicon, self.model = segments, lexicon, model
-        self.tokens = [token for segment in segments for token in segment.tokens]
+        self.tokens = [*chain(*[segment.tokens for segment in segments])]
         lengths = [len(segment.tokens) for segment in segments]
-        self.sentence: Ints = np.repeat(np.arange(len(segments)), lengths)
+        self.sentence: Ints = np.arange(len(segments)).repeat(lengths)
         """(tokens,) Each token's sentence."""
         self.document: Ints = np.array(documents or [0] * len(segments), int)[self.sentence]
         """(tokens,) Each token's document. One document's words are no evidence for another's."""
@@ -90,7 +93,8 @@ class Passage(_Sharing):
         is_span = np.fromiter(map(bool, found), bool, len(found))
         is_span[len(self.tokens) :] = True
         is_span[[place for rival in rivals for place in rival.places]] = True
-        places = np.append(np.arange(len(self.tokens)), [r.places[0] for r in rivals]).astype(int)
+        places = np.arange(len(found))
+        places[len(self.tokens) :] = [rival.places[0] for rival in rivals]
         # Tokens and then rivals are numbered in a row, and these are the spans' numbers.
         self._numbers = is_span.nonzero()[0][places[is_span].argsort(kind="stable")]
         self._numbered = self.tokens + [rival.token for rival in rivals]
@@ -115,8 +119,8 @@ class Passage(_Sharing):
 
     def _find_candidates(self, readings: Sequence[Sequence[Reading]]) -> None:
         blocks = _blocks(self.lexicon)
-        flat = [reading for own in readings for reading in own]
-        packed = [blocks(lemma, pos) for lemma, pos, _ in flat]
+        flat = [*chain(*readings)]
+        packed = [*map(blocks, map(itemgetter(0), flat), map(itemgetter(1), flat))]
         starts, sizes, codes, below = np.frombuffer(b"".join(packed), np.int64).reshape(-1, 4).T
         counts = np.fromiter(map(len, packed), int, len(flat)) // _BLOCK.size
         fits = np.fromiter(map(itemgetter(2), flat), float, len(flat)).repeat(counts)
@@ -248,6 +252,7 @@ class Belief(_Sharing):
     """What the early evidence makes of a passage's candidates, which late evidence builds on."""
 
     def __init__(self, passage: Passage, logits: Floats, fits: Mapping[str, Floats]) -> None:
+        super().__init__()
         self.passage, self.logits = passage, logits
         self.fits = fits
         """The values of the absolute features, by source and name."""

@@ -45,7 +45,7 @@ class Arcs(NamedTuple):
 def letters(passage: Passage) -> str:
     """Return a letter for each token, and a bar after each sentence that no pattern can cross."""
     text = np.full(len(passage.tokens) + len(passage.segments), ord("|"), np.uint8)
-    text[spots(passage)] = passage.columns.letter
+    text[passage.shared(spots)] = passage.columns.letter
     return text.tobytes().decode()
 
 
@@ -64,7 +64,7 @@ def arcs(passage: Passage) -> Arcs:
         for number in (kind, match.start("head"), match.start("dependent"))
     ]
     table = np.array(found, int).reshape(-1, 3).T
-    return Arcs(table[0], *spots(passage).searchsorted(table[1:]))
+    return Arcs(table[0], *passage.shared(spots).searchsorted(table[1:]))
 
 
 def word_arcs(passage: Passage) -> Arcs:

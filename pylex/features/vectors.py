@@ -14,13 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pylex._support.cache import Arrays
-from pylex.features.arrays import ranges
+from pylex.features.arrays import column_best, ranges
 from pylex.features.context import Context
-from pylex.features.derived import Hashes, blocks, find, gather, hashes
+from pylex.features.derived import Hashes, blocks, find, gather
 from pylex.features.findings import Cues, Finding, Points
 from pylex.features.graph import Graph
-from pylex.lexicons.folding import split
-from pylex.lexicons.memo import per_lexicon
 
 if TYPE_CHECKING:
     from pylex._support.model import Model
@@ -37,9 +35,10 @@ REACH = 6
 _WINDOW = 25
 _BLOCK = 32
 _SCOPES = 2
+_FROM_END = np.arange(-_SCOPES, 0)[:, None]
 _TELLING = 0.1
-_DISTANCE = np.abs(np.arange(-REACH, REACH + 1, dtype=np.float32))
-_NEARNESS = 1 / np.maximum(_DISTANCE, 1)
+_OFFSETS = np.arange(-REACH, REACH + 1)
+_NEARNESS = 1 / np.maximum(np.abs(_OFFSETS), 1, dtype=np.float32)
 
 
 def usable(passage: Passage) -> bool:
@@ -84,7 +83,7 @@ def word_vectors(model: Model, keys: Hashes) -> Floats:
     """
     rows, known = find(model.arrays["words.keys"], keys)
     rows = np.where(known[:, 0], rows[:, 0], rows[:, 1])
-    weights = model.arrays["words.weights"][rows] * known.any(1)
+    weights = model.arrays["words.weights"][rows] * (known[:, 0] | known[:, 1])
     vectors = model.arrays["words.vectors"].take(rows, 0).astype(weights.dtype)
     vectors *= weights[:, None]
     return vectors
@@ -92,29 +91,21 @@ def word_vectors(model: Model, keys: Hashes) -> Floats:
 
 def context_vectors(passage: Passage) -> Floats:
     """Return a vector for each content word."""
-    distinct, lemma = passage.shared(lemma_vectors)
-    return distinct.take(lemma, 0)
+    return passage.shared(lemma_vectors).take(passage.shared(Context).lemma, 0)
 
 
-def lemma_vectors(passage: Passage) -> tuple[Floats, Ints]:
-    """Return a vector for each distinct lemma of the content words, and each word's lemma."""
-    numbers: dict[str, int] = {}
-    lemmas = [numbers.setdefault(lemma, len(numbers)) for lemma in passage.shared(Context).words]
-    packed = [*map(_keys(passage.lexicon), numbers)]
+def lemma_vectors(passage: Passage) -> Floats:
+    """Return a vector for each distinct lemma of the content words."""
+    packed = [words for _, words in passage.shared(Context).keys]
     keys = np.frombuffer(b"".join(packed), np.uint32).reshape(-1, 2)
     sizes = np.fromiter(map(len, packed), int, len(packed)) // keys.strides[0]
     vectors = word_vectors(passage.model, keys)
     starts = sizes.cumsum() - sizes
     summed = vectors.take(starts, 0)
-    for nth in range(1, sizes.max()):
-        summed[sizes > nth] += vectors[starts[sizes > nth] + nth]
-    return exact(summed), np.array(lemmas)
-
-
-@per_lexicon(1 << 15)
-def _keys(lexicon: Lexicon, lemma: str) -> bytes:
-    words = split(lemma) or [lemma]
-    return hashes(key for word in words for key in (word, lexicon.stem(word) or word)).tobytes()
+    for nth in range(1, max(map(len, packed)) // keys.strides[0]):
+        longer = (sizes > nth).nonzero()[0]
+        summed[longer] += vectors[starts[longer] + nth]
+    return exact(summed)
 
 
 def sense_vectors(passage: Passage) -> Bytes:
@@ -166,18 +157,18 @@ class _Surroundings:
         context, vectors = passage.shared(Context), passage.shared(context_vectors)
         size, numbers = len(vectors), np.arange(len(vectors))
         opening, closing = context.sentence.searchsorted((context.sentence, context.sentence + 1))
-        band = numbers[:, None] + np.arange(-REACH, REACH + 1)
+        band = numbers[:, None] + _OFFSETS
         inside = (band >= opening[:, None]) & (band < closing[:, None])
         self.band = np.where(inside, band, numbers[:, None])
         # A word says nothing about its own sense, wherever it occurs.
         self.beside = context.lemmas[self.band] != context.lemmas[:, None]
         opens = (numbers - opening) % _BLOCK == 0
         self.block, starts = opens.cumsum() - 1, opens.nonzero()[0]
-        self.edges = np.append(starts, size)
+        self.edges = np.concatenate((starts, [size]))
 
         low, high = context.around(starts, self.edges[1:], np.array([[_WINDOW], [0]]))
         totals = _sums(vectors, low, high)
-        lengths = np.sqrt(np.einsum("ijk,ijk->ij", totals, totals)).clip(1e-6)
+        lengths = np.maximum(np.sqrt(np.vecdot(totals, totals)), 1e-6)
         totals /= lengths[:, :, None]
         self.wide = totals
         """(scopes, blocks, width) The unit vector of each scope."""
@@ -194,13 +185,20 @@ class _Surroundings:
         """(blocks,) The first of those words."""
         self.sizes = np.minimum(self.edges[1:] + REACH, closing[starts]) - self.first + _SCOPES
         self.probes = vectors.take(ranges(self.first, self.sizes)[1], 0, mode="clip")
-        self.probes[self.sizes.cumsum() - np.arange(_SCOPES, 0, -1)[:, None]] = totals
+        self.probes[self.sizes.cumsum() + _FROM_END] = totals
 
         # The length of `rest`, by the law of cosines.
-        shared = np.einsum("ij,ij->i", vectors, totals[-1].take(self.block, 0))
+        shared = np.vecdot(vectors, totals[-1].take(self.block, 0))
         own, whole = self.own[:, -1], lengths[-1, self.block] > 1e-6
-        squares = whole - 2 * own * shared + own**2 * np.einsum("ij,ij->i", vectors, vectors)
+        squares = whole - 2 * own * shared + own**2 * np.vecdot(vectors, vectors)
         self.rest_length = np.sqrt(np.maximum(squares, 0.2**2))
+
+        # The candidates' products with their blocks' probes lie in a row, between two margins.
+        block = self.block[context.at]
+        self.ends = self.sizes[block].cumsum() + REACH
+        """(candidates,) Where each one's products end."""
+        self.itself = self.ends - (self.sizes + self.first)[block] + context.at
+        """(candidates,) Where its product with its own word is."""
 
     def rest(self, words: Ints, vectors: Floats) -> Floats:
         """Return what is left of their blocks' vectors without some words, given theirs."""
@@ -224,31 +222,27 @@ def _sums(vectors: Floats, low: Ints, high: Ints) -> Floats:
 def affinity(passage: Passage, vectors: Bytes, name: str) -> Iterator[Finding]:
     """Compare a vector for each candidate with the vectors of the words around it."""
     context, around = passage.shared(Context), passage.shared(_Surroundings)
-    at, block = context.at, around.block[context.at]
-    # Each candidate's products with its block's probes, in a row, with a margin at both ends.
-    ends = around.sizes[block].cumsum() + REACH
-    products = np.zeros(ends[-1] + REACH, np.float32)
+    at = context.at
+    products = np.zeros(around.ends[-1] + REACH, np.float32)
     bounds = pairwise(at.searchsorted(around.edges).tolist())
     probe, start = 0, REACH
     for size, (first, last) in zip(around.sizes.tolist(), bounds, strict=True):
         stop = start + (last - first) * size
         senses, probes = vectors[first:last].astype(np.float32), around.probes[probe : probe + size]
-        np.dot(senses, probes.T, out=products[start:stop].reshape(-1, size))
+        senses.dot(probes.T, products[start:stop].reshape(-1, size))
         probe, start = probe + size, stop
     products *= 1 / LENGTH
-    itself = ends - around.sizes[block] + at - around.first[block]
-    band = _windows(products, 2 * REACH + 1)[itself - REACH]
-    wide = _windows(products, _SCOPES)[ends - _SCOPES]
-    wide -= band[:, REACH, None] * around.own.take(at, 0)
+    band = _windows(products, 2 * REACH + 1)[around.itself - REACH]
+    wide = products.take(around.ends + _FROM_END)  # (scopes, candidates)
+    wide -= band[:, REACH] * around.own.take(at, 0).T
     band *= around.beside.take(at, 0)
-    best = band.argmax(1)
-    closest = band[np.arange(len(at)), best]
+    best, closest = column_best(band.T.copy())
     yield Points(f"{name} nearby", np.einsum("ij,j->i", band, _NEARNESS))
     yield Points(f"{name} to one word", closest, absolute=True)
-    yield Points(f"{name} in sentence", wide[:, 1] / around.rest_length[at], absolute=True)
-    yield Points(f"{name} in window", wide[:, 0], absolute=True, wide=True)
-    telling = np.flatnonzero(closest > _TELLING)
-    yield Cues(telling, context.places[around.band[at[telling], best[telling]]])
+    yield Points(f"{name} in sentence", wide[1] / around.rest_length[at], absolute=True)
+    yield Points(f"{name} in window", wide[0], absolute=True, wide=True)
+    telling = (closest > _TELLING).nonzero()[0]
+    yield Cues(telling, context.places[at[telling] + best[telling] - REACH])
 
 
 def _windows(values: Floats, size: int) -> Floats:
@@ -261,7 +255,7 @@ def surroundings(passage: Passage, spans: Ints) -> dict[str, Floats]:
     context, words = passage.shared(Context), passage.shared(context_vectors)
     around = passage.shared(_Surroundings)
     at = context.places.searchsorted(passage.places[spans])
-    inside = around.band[at] == at[:, None] + np.arange(-REACH, REACH + 1)
+    inside = around.band[at] == at[:, None] + _OFFSETS
     nearness = (around.beside[at] & inside) * _NEARNESS**2
     near = np.einsum("ij,ijk->ik", nearness, words[around.band[at]])
     return {"topic": unit(around.rest(at, words[at])), "nearest words": unit(near)}

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import fields
 from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
-
-import numpy as np
 
 from pylex.features.arrays import Ints, Runs
 from pylex.results import Chain, Link, Sentence, Word
@@ -19,6 +16,9 @@ from pylex.solving.grains import Grain
 from pylex.solving.outcome import Outcome
 from pylex.solving.pipeline import Solved
 from pylex.solving.unmatched import unmatched
+from pylex.text.tokens import make
+
+_POINTS = itemgetter(3)
 
 
 class Display(NamedTuple):
@@ -57,7 +57,7 @@ class Answers:
     def _words(self, chosen: Ints) -> list[Word]:
         options, explanation = self.outcome.options, self.explanation
         passage = options.passage
-        edges = np.append(Runs(passage.document).starts, len(passage.tokens))
+        edges = Runs(passage.document).first
         firsts = options.token.searchsorted(edges)
         shares = [
             Share(explanation, range(*own), range(*tokens), chosen)
@@ -77,8 +77,8 @@ class Answers:
         }
         # A frozen class's constructor takes three times as long as filling its slots by column.
         words = [*map(object.__new__, [Word] * len(tokens))]
-        for field in fields(Word):
-            deque(map(getattr(Word, field.name).__set__, words, columns[field.name]), maxlen=0)
+        for name, column in columns.items():
+            deque(map(getattr(Word, name).__set__, words, column), maxlen=0)
         return words
 
     def runners_up(self) -> list[Ints]:
@@ -91,16 +91,15 @@ class Answers:
 
     def scores(self) -> list[int]:
         """Return the points of each sentence's best chain."""
-        own = self._solved.evidence.total()[self.outcome.chosen]
-        sums = np.diff(np.append(0, own.cumsum())[self.outcome.options.bounds]).tolist()
-        pairs = zip(sums, self.outcome.links, strict=True)
-        return [score + sum([link[3] for link in links]) for score, links in pairs]
+        own = self._solved.evidence.total[self.outcome.chosen].tolist()
+        rows = zip(pairwise(self.outcome.options.bounds.tolist()), self.outcome.links, strict=True)
+        return [sum(own[low:high]) + sum(map(_POINTS, links)) for (low, high), links in rows]
 
     def sentences(self) -> Iterator[Sentence]:
         """Yield the passage's sentences."""
         evidence, _, solutions = self._solved
         outcome, options = self.outcome, self.outcome.options
-        own, sense = evidence.total()[outcome.chosen].tolist(), options.passage.lexicon.sense
+        own, sense = evidence.total[outcome.chosen].tolist(), options.passage.lexicon.sense
         variables = self.variables.tolist()
         others = [
             self.explanation.rows[chain[self.variables]].tolist() for chain in self.runners_up()
@@ -119,8 +118,12 @@ class Answers:
             *rows, strict=True
         ):
             best, points = found[0], own[low:high]
-            at = {variable: n for n, variable in enumerate(variables[start:stop])} if links else {}
-            shown = [Link(at[i], at[j], *rest) for i, j, *rest in links if i in at and j in at]
+            at = dict(zip(variables[start:stop], range(stop - start), strict=True))
+            shown = [
+                make(Link, (at[i], at[j], source, earned, stems))
+                for i, j, source, earned, stems in links
+                if i in at and j in at
+            ]
             chains = [
                 Chain(tuple(map(sense, chain[start:stop])), score + s.score - best.score, s.optimal)
                 for s, chain in zip(found[1:], others, strict=False)

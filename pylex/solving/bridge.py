@@ -50,13 +50,15 @@ def solve(
     answers = call(
         "batch",
         "solve_batch(Batch, Solver, Count, Seed, Budget, Answers)",
-        Batch=list(problems),
+        Batch=[problem for problem in problems if any(problem)],
         Solver=solver,
         Count=chains,
         Seed=seed,
         Budget=budget,
     )["Answers"]
-    return [[_solution(*fields) for fields in answer] for answer in answers]
+    found = ([_solution(*fields) for fields in answer] for answer in answers)
+    # A sentence may have no choice left to make.
+    return [next(found) if any(problem) else [Solution([], 0, True, [])] for problem in problems]
 
 
 def _solution(chain: list[int], score: int, optimal: bool, reasons: list[Any]) -> Solution:

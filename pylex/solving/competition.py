@@ -30,27 +30,29 @@ def compete(
 ) -> Evidence:
     """Return the evidence with rival spans levelled; `unit` points are one unit of log odds."""
     options = evidence.options
-    if not (options.passage.rivals or options.is_none.any()):
+    if not (options.passage.rivals or np.count_nonzero(options.is_none)):
         return evidence
     ranking, overall = _beside_leaders(evidence, trained)
     leaders = options.by_span.leaders(overall)[options.by_span.number]
     odds = _doubts(options, findings, options.candidate[leaders])
-    level = overall[leaders] * options.is_none
+    level, doubted = overall[leaders] * options.is_none, sum(odds.values())
     if options.passage.rivals:
         # A span enters the contest at its best option, be that a sense or *none*.
-        lead = options.by_span.best(sum(odds.values(), np.zeros(len(options))) * options.is_none)
+        lead = options.by_span.best(doubted * options.is_none)
         has_senses = options.contested & (options.kind[leaders] == Kind.SENSE)
         level += (_levelling(options, ranking, overall, unit) - lead) * has_senses
     points = {**evidence.points, LEVELLING: np.rint(level).astype(int)}
-    for source, doubted in odds.items():
-        points[source] = points.get(source, 0) + doubted
+    for source, own in odds.items():
+        points[source] = points[source] + own if source in points else own
+    total = evidence.total + points[LEVELLING] + doubted
     cues, cells, allowed = dict(evidence.cues), list(evidence.cells), evidence.allowed
     if any(isinstance(found, SpanPairs) for _, found in findings.points):
         allowed = allowed & _beam(options, overall)
     for source, found in findings.points:
         if isinstance(found, SpanPoints):
-            own = whole(source, found.values)[options.span] * (options.kind != Kind.COVERED)
-            points[source] = points.get(source, 0) + own.astype(int) * options.contested
+            own = whole(source, found.values).astype(int)[options.span]
+            own *= (options.kind != Kind.COVERED) & options.contested
+            points[source], total = points.get(source, 0) + own, total + own
         elif isinstance(found, SpanPairs):
             link, left, right = options.pair_spans(found.left, found.right, allowed)
             earned = whole(source, found.values)[link]
@@ -59,7 +61,7 @@ def compete(
             link, left, right = options.pair_spans(found.spans, found.spans, allowed)
             named = Cues(left[left == right], found.tokens[link[left == right]])
             cues[source] = [*cues.get(source, ()), named]
-    return evidence._replace(allowed=allowed, points=points, cues=cues, cells=cells)
+    return evidence._replace(allowed=allowed, points=points, cues=cues, cells=cells, total=total)
 
 
 def _doubts(options: Options, findings: SpanFindings, leaders: Ints) -> dict[str, Ints]:
@@ -72,16 +74,19 @@ def _doubts(options: Options, findings: SpanFindings, leaders: Ints) -> dict[str
         NO_FIT: (options.kind == Kind.NO_FIT).nonzero()[0],
         TOGETHER: (multiword[options.span] & (leaders >= 0)).nonzero()[0],
     }
-    candidates = {about: leaders[own] for about, own in concerned.items()}
-    classes = {about: passage.weight_class[own] for about, own in candidates.items()}
-    sums: dict[tuple[str, str], Floats] = {}
-    for source, (about, _, values), weight in findings.doubts:
-        earned = values[candidates[about]] * weight.take(classes[about], mode="clip")
-        sums[source, about] = sums.get((source, about), 0) + earned
     points: dict[str, Ints] = defaultdict(lambda: np.zeros(len(options), int))
-    for (source, about), earned in sums.items():
-        points[source][concerned[about]] += whole(source, earned).astype(int)
-    return points
+    for about, features in findings.doubts.items():
+        if not len(own := concerned[about]):
+            continue
+        candidates, (sources, values, weights) = leaders[own], zip(*features, strict=True)
+        table = np.array(weights).take(passage.weight_class[candidates], 1)  # (features, own)
+        table *= np.array([row[candidates] for row in values], float)
+        sums: dict[str, Floats] = {}
+        for source, row in zip(sources, table, strict=True):
+            sums[source] = sums[source] + row if source in sums else row
+        for source, earned in sums.items():
+            points[source][own] += whole(source, earned).astype(int)
+    return {source: points[source] for source in findings.doubters if source in points}
 
 
 def _beside_leaders(evidence: Evidence, trained: Collection[str]) -> tuple[Floats, Floats]:
@@ -92,23 +97,25 @@ def _beside_leaders(evidence: Evidence, trained: Collection[str]) -> tuple[Float
     options = evidence.options
     open_ = evidence.allowed & ~options.is_none
     open_ |= ~(options.by_span.best(open_) | options.is_none)
-    ranking = overall = own = np.where(open_, evidence.total(), -np.inf)
+    ranking = overall = own = np.where(open_, evidence.total, -np.inf)
+    before = None
     for _ in range(_ROUNDS if evidence.cells else 0):
         leaders = options.by_span.leaders(overall)
-        held = np.zeros(len(options), bool)
-        held[leaders[options.passage.is_own[options.span[leaders]]]] = True
-        ranking = own + _held((c for c in evidence.cells if c.source in trained), held)
-        overall = ranking + _held((c for c in evidence.cells if c.source not in trained), held)
+        if leaders.tobytes() == before:
+            break
+        before, held = leaders.tobytes(), np.zeros(len(options), bool)
+        held[leaders] = options.passage.is_own[options.span[leaders]]
+        ranking = _with_pairs(own, (c for c in evidence.cells if c.source in trained), held)
+        overall = _with_pairs(ranking, (c for c in evidence.cells if c.source not in trained), held)
     return ranking, overall
 
 
-def _held(cells: Iterable[Cells], held: Bools) -> Floats:
-    """Return each option's points from its pairs with those that are held."""
-    total = np.zeros(len(held))
+def _with_pairs(total: Floats, cells: Iterable[Cells], held: Bools) -> Floats:
+    """Add to each option's points those from its pairs with the options that are held."""
     for _, left, right, points in cells:
+        points = np.where(points > -np.inf, points, 0)
         for near, far in ((left, right), (right, left)):
-            earned = np.where(held[far] & (points > -np.inf), points, 0)
-            total += np.bincount(near, earned, len(held))
+            total = total + np.bincount(near, points * held[far], len(held))
     return total
 
 
@@ -121,9 +128,10 @@ def _levelling(options: Options, ranking: Floats, overall: Floats, unit: int) ->
 
     def mass(points: Floats) -> Floats:
         """Return the log of the sum of a span's odds, as a multiple of its best sense's."""
-        return np.asarray(-unit * np.log(spans.best(spans.softmax(points / unit))))
+        odds = np.exp((points - spans.best(points)) / unit)
+        return np.asarray(unit * np.log(np.add.reduceat(odds, spans.starts)))
 
-    return np.asarray(mass(overall) - mass(ranking) - spans.best(ranking))
+    return np.asarray((mass(overall) - mass(ranking))[spans.number] - spans.best(ranking))
 
 
 def _beam(options: Options, points: Floats) -> Bools:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ from pylex.features.findings import (
     SpanPairs,
     SpanPoints,
 )
-from pylex.features.passage import Belief
+from pylex.features.passage import WEIGHT_CLASSES, Belief
 from pylex.solving.options import Options
 from pylex.sources import Source
 
@@ -54,12 +55,10 @@ class Evidence(NamedTuple):
     """By source and option."""
     cells: Sequence[Cells]
     overlaps: Sequence[tuple[str, Overlap]]
+    total: Ints
+    """Each option's points from all sources, without those for pairs."""
     barred: Sequence[tuple[int, int]] = ()
     """The pairs of options that constraints forbid, the earlier variable's first."""
-
-    def total(self) -> Ints:
-        """Return each option's points from all sources, without those for pairs."""
-        return sum(self.points.values(), np.zeros(len(self.options), int))
 
     def pairs(self) -> Sequence[Cells]:
         """Return the points for pairs, with minus infinity for those that constraints forbid."""
@@ -73,8 +72,10 @@ class SpanFindings(NamedTuple):
     """What the sources say of whole spans, each finding with its source's name."""
 
     points: list[tuple[str, SpanPoints | SpanPairs | SpanCues]]
-    doubts: list[tuple[str, Doubt, Floats]]
-    """Each with its weight for each class of candidate."""
+    doubts: Mapping[str, list[tuple[str, Floats, Floats]]]
+    """By doubt: each feature's source, values, and weight for each class of candidate."""
+    doubters: dict[str, None]
+    """Those sources, in order."""
 
 
 def weigh(
@@ -102,15 +103,14 @@ def weigh(
         tally.notes,
         tally.cells,
         tally.overlaps,
+        options.spread(tally.total),
     )
     return evidence, tally.on_spans
 
 
-def doubts_of(found: Points | Doubt) -> list[Doubt]:
-    """Return what a finding says about the doubts."""
-    if isinstance(found, Doubt):
-        return [found]
-    return [Doubt(about, *found[:2]) for about in (NO_FIT, TOGETHER) if found.absolute]
+def doubts_of(found: Points | Doubt) -> tuple[str, ...]:
+    """Return the doubts that a finding bears on."""
+    return (found.about,) if isinstance(found, Doubt) else (NO_FIT, TOGETHER) * found.absolute
 
 
 class _Tally:
@@ -121,25 +121,26 @@ class _Tally:
         # Constraints may rule out a whole span, but the sources expect each to have a sense.
         self.allowed = allowed | ~self._passage.by_span.best(allowed)
         self.points: dict[str, Ints] = {}
+        self.total: Ints = np.zeros(len(allowed), int)
         self.cues: dict[str, list[Cues]] = {}
         self.notes: dict[tuple[str, int], str] = {}
         self.cells: list[Cells] = []
         self.overlaps: list[tuple[str, Overlap]] = []
-        self.on_spans = SpanFindings([], [])
+        self.on_spans = SpanFindings([], defaultdict(list), {})
         self._fits: dict[str, Floats] = {}
 
     def belief(self) -> Belief:
-        total = sum(self.points.values(), np.zeros(len(self._passage), int))
-        return Belief(
-            self._passage, np.where(self.allowed, total / POINTS, -np.inf), {**self._fits}
-        )
+        logits = np.where(self.allowed, self.total / POINTS, -np.inf)
+        return Belief(self._passage, logits, {**self._fits})
 
     def add(self, source: Source, findings: Iterable[Finding]) -> bool:
         """Take a source's findings, and say whether they gave any points."""
         name, values, weights = source.name, [], []
         for found in findings:
             if isinstance(found, Points):
-                self._add_doubts(source, found)
+                if found.absolute:
+                    self._fits[f"{name}: {found.feature}"] = found.values
+                    self._add_doubts(source, found)
                 if (weight := self._weight(source, found.feature)) is not None:
                     values.append(found.values)
                     weights.append(weight)
@@ -164,58 +165,62 @@ class _Tally:
 
     def _add_points(self, source: str, values: list[Floats], weights: list[Floats]) -> None:
         table = np.empty((len(values), len(self._passage)))  # (features, candidates)
-        by_class = np.empty((len(values), max(map(len, weights))))
-        for feature, (own, weight) in enumerate(zip(values, weights, strict=True)):
-            table[feature], by_class[feature] = own, weight
-        if (out := table == -np.inf).any():
+        for feature, own in enumerate(values):
+            table[feature] = own
+        if np.minimum.reduce(table, None, initial=0) == -np.inf:
+            out = table == -np.inf
             for ruled_out in out[out.any(1)]:
                 left = self.allowed & ~ruled_out
                 self.allowed = np.where(self._passage.by_span.best(left), left, self.allowed)
             table[out] = 0
-        table *= by_class.take(self._passage.weight_class, 1) if by_class.shape[1] > 1 else by_class
-        self.points[source] = self.points.get(source, 0) + whole(source, table.sum(0)).astype(int)
+        table *= np.array(weights).take(self._passage.weight_class, 1)
+        points = whole(source, np.add.reduce(table)).astype(int)
+        self.points[source] = self.points[source] + points if source in self.points else points
+        self.total += points
 
     def _weight(self, source: Source, feature: str) -> Floats | None:
-        """Return a feature's weight: a source that was not trained speaks in points."""
-        if feature in source.fixed:
-            return np.array([source.fixed[feature]])
-        if not (source.trained and self._weights):
-            return np.ones(1)
+        """Return a feature's weights: a source that was not trained speaks in points."""
+        if feature in source.fixed or not (source.trained and self._weights):
+            return _by_class([source.fixed.get(feature, 1)])
         weight = self._weights.get(source.name, {}).get(feature)
-        return None if weight is None else np.asarray(weight)
+        return None if weight is None else _by_class(weight)
 
     def _add_doubts(self, source: Source, found: Points | Doubt) -> None:
-        if isinstance(found, Points) and found.absolute:
-            self._fits[f"{source.name}: {found.feature}"] = found.values
-        for doubt in doubts_of(found):
-            weight = self._weights.get(doubt.about, {}).get(f"{source.name}: {doubt.feature}")
-            if doubt.feature in source.fixed:
-                weight = [source.fixed[doubt.feature]]
+        name, fixed = f"{source.name}: {found.feature}", source.fixed.get(found.feature)
+        for about in doubts_of(found):
+            weight = self._weights.get(about, {}).get(name) if fixed is None else [fixed]
             if weight is not None:
-                self.on_spans.doubts.append((source.name, doubt, np.asarray(weight)))
+                self.on_spans.doubts[about].append((source.name, found.values, _by_class(weight)))
+                self.on_spans.doubters[source.name] = None
 
     def _add_pairs(self, source: str, pairs: Pairs, weight: float) -> None:
         passage = self._passage
         barred = pairs.values == -np.inf
         points = whole(source, np.where(barred, 0, pairs.values) * weight)
         points[barred] = -np.inf
-        spans, others = passage.span[pairs.left], passage.span[pairs.right]
-        sentences = passage.sentence[passage.places]
-        if ((points != 0) & ((spans == others) | (sentences[spans] != sentences[others]))).any():
-            raise PylexError(f"The source {source!r} must pair two words of one sentence.")
-        some = (points != 0) & ~passage.overlap(spans, others)
+        some = points.nonzero()[0]
         left, right = (
-            self._options.senses[pairs.left[some]],
-            self._options.senses[pairs.right[some]],
+            np.minimum(pairs.left, pairs.right)[some],
+            np.maximum(pairs.left, pairs.right)[some],
         )
+        spans, others = passage.span[left], passage.span[right]
+        sentences = passage.sentence[passage.places]
+        if np.count_nonzero((spans == others) | (sentences[spans] != sentences[others])):
+            raise PylexError(f"The source {source!r} must pair two words of one sentence.")
+        apart, senses = ~passage.overlap(spans, others), self._options.senses
         self.cells.append(
-            Cells(source, np.minimum(left, right), np.maximum(left, right), points[some])
+            Cells(source, senses[left[apart]], senses[right[apart]], points[some[apart]])
         )
+
+
+def _by_class(weight: Sequence[float]) -> Floats:
+    """Return a weight for each class of candidate, given that or one for them all."""
+    return np.asarray(weight if len(weight) > 1 else [weight[0]] * WEIGHT_CLASSES, float)
 
 
 def whole(source: str, points: Floats) -> Floats:
     """Return a source's points, rounded. Raises PylexError if they are out of range."""
-    if np.count_nonzero(np.abs(points) <= _MOST_POINTS) < np.size(points):
+    if not np.maximum.reduce(np.abs(points), None, initial=0) <= _MOST_POINTS:
         raise PylexError(
             f"The source {source!r} gave points that are not numbers within ±{_MOST_POINTS:,}."
         )

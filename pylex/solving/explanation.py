@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,8 +42,8 @@ class Explanation:
     def of(cls, outcome: Outcome, confidences: Floats | None, listed: Bools) -> Explanation:
         """Return the explanation of an outcome, of whose options the `listed` can be answers."""
         options, passage = outcome.options, outcome.options.passage
-        texts = [token.text for token in passage.tokens]
-        for span in passage.rivals.keys() & set(options.span[outcome.chosen].tolist()):
+        texts = [*map(attrgetter("text"), passage.tokens)]
+        for span in passage.rivals.keys() & options.span[outcome.chosen].tolist():
             texts[passage.places[span]] = passage.spans[span].text
         return cls(
             texts,

@@ -46,9 +46,9 @@ class Options:
         self.unlisted: Bools = passage.rows >= len(self.listed)
         """(candidates,) Whether a word that takes this sense is unmatched."""
         # A corpus's targets always take a sense.
-        free = passage.first[1:] > passage.first[:-1]
-        free &= np.array([bool(doubts) and span.id is None for span in passage.spans], bool)
-        named = free & np.array([span.name is not None for span in passage.spans], bool)
+        has_senses = passage.first[1:] > passage.first[:-1]
+        free = has_senses & ~passage.span_columns.target
+        named = free & passage.span_columns.named
         # A doubtful multiword that has no fitting sense falls apart instead.
         free[list(passage.rivals)] = False
         later = [(s, place) for s, r in passage.rivals.items() for place in r.places[1:]]
@@ -57,7 +57,7 @@ class Options:
             Kind.SENSE: passage.span,
             Kind.NAME: (named & (NAME in doubts)).nonzero()[0],
             Kind.NO_FIT: (free & (NO_FIT in doubts)).nonzero()[0],
-            Kind.BLANK: (passage.first[1:] == passage.first[:-1]).nonzero()[0],
+            Kind.BLANK: (~has_senses).nonzero()[0],
             Kind.COVERED: covering,
         }
         spans = np.concatenate(list(parts.values()))
@@ -65,18 +65,19 @@ class Options:
         places[len(spans) - len(covered) :] = covered
         keys = places * len(passage.places) + spans
         order = keys.argsort(kind="stable")
-        self.kind: Ints = np.repeat(list(parts), list(map(len, parts.values())))[order]
+        self.kind: Ints = np.array([*parts]).repeat([*map(len, parts.values())])[order]
         self.span: Ints = spans[order]
         self.token: Ints = places[order]
-        self.candidate: Ints = np.where(self.kind == Kind.SENSE, order, -1)
+        is_sense = self.kind == Kind.SENSE
+        self.candidate: Ints = np.where(is_sense, order, -1)
         """The candidate that each option is, or -1."""
-        self.senses: Ints = (self.kind == Kind.SENSE).nonzero()[0]
+        self.senses: Ints = is_sense.nonzero()[0]
         """(candidates,) The option that each candidate is."""
 
         self.by_variable, self.by_span = Runs(self.token), Runs(keys[order])
         """The options grouped by variable, and within that by span."""
         self.variable: Ints = self.by_variable.number
-        self.first: Ints = np.append(self.by_variable.starts, len(order))
+        self.first: Ints = self.by_variable.first
         """(variables + 1,) Each variable's first option, and then the number of options."""
         self.places: Ints = self.token[self.by_variable.starts]
         """(variables,) Each variable's token."""
@@ -98,7 +99,8 @@ class Options:
 
     def spread(self, values: NDArray[Any], others: object = 0) -> NDArray[Any]:
         """Return a value for each option, given one for each candidate and one for the others."""
-        spread = np.full(len(self), others, values.dtype)
+        spread = np.empty(len(self.kind), values.dtype)
+        spread.fill(others)
         spread[self.senses] = values
         return spread
 
@@ -110,8 +112,7 @@ class Options:
     @cached_property
     def contested(self) -> Bools:
         """Whether another span competes for the option's token."""
-        runs = self.by_variable
-        return np.asarray(runs.best(self.span) != -runs.best(-self.span))
+        return np.asarray(np.bincount(self.variable[self.by_span.starts]) > 1)[self.variable]
 
     @cached_property
     def linked(self) -> Bools:
@@ -123,12 +124,13 @@ class Options:
     def clashes(self, among: Bools) -> tuple[Ints, Ints]:
         """Return the pairs of options, among these, that would use only a part of a multiword."""
         spans, firsts, laters = self._covers
+        if not len(spans):
+            return spans, spans
         link, left, right = cross(self.first, firsts, laters, among)
         clash = (self.span[left] == spans[link]) != (self.span[right] == spans[link])
         return left[clash], right[clash]
 
     def pair_spans(self, spans: Ints, others: Ints, among: Bools) -> tuple[Ints, Ints, Ints]:
         """Pair the options of spans with those of the others; return link, left and right."""
-        starts = self.by_span.starts
-        runs = (self.kind[starts] != Kind.COVERED).nonzero()[0]
-        return cross(np.append(starts, len(self)), runs[spans], runs[others], among)
+        runs = (self.kind[self.by_span.starts] != Kind.COVERED).nonzero()[0]
+        return cross(self.by_span.first, runs[spans], runs[others], among)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -30,9 +31,9 @@ class Outcome:
         self.allowed = evidence.allowed.copy()
         """The options that no constraint forbids beside the chosen ones."""
         self.links: list[list[Link]] = [[] for _ in best]
+        self.scores = evidence.total.copy()
         self._hold_pairs(solved)
         self._hold_overlaps(solved, best)
-        self.scores: Ints = sum(self.points.values(), np.zeros(len(self.options), int))
 
     def span_chances(self) -> Floats:
         """Return, for each option, the chance that its span is in use rather than a rival."""
@@ -41,7 +42,7 @@ class Outcome:
             return np.ones(len(options))
         # Each span enters once, at its best option, however many it has.
         runs = options.by_span.starts
-        best = np.maximum.reduceat(self._logits(), runs)
+        best = np.maximum.reduceat(self._logits, runs)
         spans, variables = options.span[runs], Runs(options.variable[runs])
         # A rival's lead is what it earns, less what the spans that it displaces would.
         is_own = ~options.passage.is_rival[spans]
@@ -53,7 +54,7 @@ class Outcome:
 
     def confidences(self) -> Floats:
         """Return the chance of each option."""
-        options, logits = self.options, self._logits()
+        options, logits = self.options, self._logits
         # A span's senses enter together, at the best of them, against each kind of *none*.
         kinds = Runs(options.by_span.number * Kind.COUNT + options.kind)
         entered = np.full(len(options), -np.inf)
@@ -61,12 +62,14 @@ class Outcome:
         of_kind = kinds.best(options.by_span.softmax(entered))
         return np.asarray(self.span_chances() * of_kind * kinds.softmax(logits))
 
+    @cached_property
     def _logits(self) -> Floats:
         return np.where(self.allowed, self.scores / self._unit, -np.inf)
 
     def _credit(self, source: str, options: Ints, points: Ints, cues: Cues) -> None:
         gained = np.bincount(options, points, len(self.options)).astype(int)
         self.points[source] = self.points.get(source, 0) + gained
+        self.scores += gained
         self.cues.setdefault(source, []).append(cues)
 
     def _hold_pairs(self, solved: Solved) -> None:
@@ -75,17 +78,18 @@ class Outcome:
         picked[self.chosen] = True
         for source, left, right, values in solved.evidence.pairs():
             near, far = np.concatenate((left, right)), np.concatenate((right, left))
-            both = np.concatenate((values, values))
-            self.allowed[near[picked[far] & (both == -np.inf)]] = False
-            held = np.flatnonzero(picked[far] & (both != -np.inf))
-            held = held[np.argsort(-both[held], kind="stable")]
+            both, held = np.concatenate((values, values)), picked[far].nonzero()[0]
+            barred = both[held] == -np.inf
+            self.allowed[near[held[barred]]] = False
+            held = held[~barred]
+            held = held[(-both[held]).argsort(kind="stable")]
             cues = Cues(near[held], options.token[far[held]])
             self._credit(source, near[held], both[held].astype(int), cues)
-            won = picked[left] & picked[right]
-            left, right, points = left[won], right[won], values[won].astype(int)
-            sentences = options.passage.sentence[options.token[left]]
-            columns = sentences, options.variable[left], options.variable[right], points
-            for sentence, i, j, earned in np.transpose(columns).tolist():
+            won = (picked[left] & picked[right]).nonzero()[0]
+            sentences = options.passage.sentence[options.token[left[won]]].tolist()
+            firsts, seconds = options.variable[left[won]], options.variable[right[won]]
+            columns = firsts.tolist(), seconds.tolist(), values[won].astype(int).tolist()
+            for sentence, i, j, earned in zip(sentences, *columns, strict=True):
                 self.links[sentence].append((i, j, source, earned, ()))
 
     def _hold_overlaps(self, solved: Solved, best: Sequence[Solution]) -> None:

@@ -10,9 +10,10 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from numbers import Integral
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,7 @@ DOUBT = 4.0
 
 # A reading whose log probability is this far behind the best one's is not weighed.
 _HOPELESS = 4.0
+_FIT = attrgetter("fit")
 
 # The remains of a contraction or possessive go with the stop words.
 _CLITIC = re.compile(r"n?['’][a-z]{1,2}")
@@ -83,7 +85,7 @@ class Pipeline:
     rivals_given: bool = False
     """Whether the sentences' rivals are a recogniser's words, which all stay open."""
 
-    @property
+    @cached_property
     def unit(self) -> int:
         """The points that stand for one unit of log odds."""
         return max((source.unit for source in self.sources), default=POINTS)
@@ -118,10 +120,12 @@ class Pipeline:
         Multiwords stay in doubt around both those and the `open_` tokens.
         If no constraint could want them, a trained method leaves out the hopeless readings.
         """
-        segments = self._settled(chain(*batch), {*(wanted or ()), *open_})
+        segments = [*chain(*batch)]
+        attended = {token for source in self.sources for token in source.attends(segments)}
+        segments = self._settled(segments, {*(wanted or ()), *open_, *attended})
         documents = [number for number, part in enumerate(batch) for _ in part]
         readings = self._readings(wanted)
-        if attended := {token for source in self.sources for token in source.attends(segments)}:
+        if attended:
             readings = partial(_whole_if_among, attended, readings)
         return Passage(segments, self.lexicon, self.model, readings, documents)
 
@@ -131,7 +135,7 @@ class Pipeline:
         if self.listed is not None and len(passage):
             # A sense that cannot be an answer gives way to a target's, and to the user's own.
             unlisted, best = options.unlisted, passage.by_span.best
-            target = np.array([span.id is not None for span in passage.spans])[passage.span]
+            target = passage.span_columns.target[passage.span]
             outranked = best(allowed & (passage.standing == GLOSSARY)) | (target & best(~unlisted))
             allowed &= ~(unlisted & outranked)
         return options, options.spread(allowed, True)
@@ -216,13 +220,11 @@ class Pipeline:
         same_word = answers & answers[theirs] & (options.span == options.span[theirs])
         return np.asarray(same_word | (np.arange(len(options)) == theirs))
 
-    def _settled(self, segments: Iterable[Segment], wanted: Collection[Token]) -> list[Segment]:
+    def _settled(self, segments: Iterable[Segment], keep: Collection[Token]) -> list[Segment]:
         if self.rivals_given:
             return list(segments)
         if TOGETHER not in self.doubts:
             return list(map(settle, segments))
-        segments = list(segments)
-        keep = {*wanted, *(token for source in self.sources for token in source.attends(segments))}
         return [settle(segment, doubt=DOUBT, keep=keep) for segment in segments]
 
     def _readings(self, wanted: Collection[Token] | None) -> Readings:
@@ -250,8 +252,8 @@ class Pipeline:
 def _as_defined(passage: Passage) -> Bools:
     """Keep each abbreviation that the text defines to the senses that state its long form."""
     allowed, lexicon = np.ones(len(passage), bool), passage.lexicon
-    for span, token in enumerate(passage.spans):
-        if token.expansion and token.id is None:
+    for span in passage.span_columns.expanded.nonzero()[0].tolist():
+        if (token := passage.spans[span]).expansion and token.id is None:
             own = passage.candidates(span)
             senses = map(lexicon.sense, passage.rows[own].tolist())
             if any(stated := [states(s.definition, token.expansion, lexicon) for s in senses]):
@@ -264,13 +266,13 @@ def _whole_if_among(tokens: Collection[Token], usual: Readings, token: Token) ->
 
 
 def _likely_readings(token: Token) -> Sequence[Reading]:
-    readings = token.readings
     if not (token.content or token.id):
         return ()
-    if len(readings) < 2:
+    if len(readings := token.readings) < 2:
         return readings
-    least = max([reading[2] for reading in readings]) - _HOPELESS
-    return [reading for reading in readings if reading[2] >= least]
+    fits = [*map(_FIT, readings)]
+    least = max(fits) - _HOPELESS
+    return readings if min(fits) >= least else [r for r in readings if r.fit >= least]
 
 
 def _size(part: Part) -> int:

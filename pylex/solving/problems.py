@@ -26,7 +26,7 @@ class Problems:
     def __init__(self, evidence: Evidence, *, chains: int = 1, tied: Sequence[int] = ()) -> None:
         self._evidence = evidence
         options = evidence.options
-        points = evidence.total().astype(float)
+        points = evidence.total.astype(float)
         left, right, values = _merged(evidence)
         kept, asked = evidence.allowed, np.ones(len(options.places), bool)
         if len(options) and not evidence.overlaps:
@@ -34,11 +34,11 @@ class Problems:
             floor, ceiling = _bounds(options, own, left, right, values)
             slack = _slack(options, floor, ceiling, chains) if chains > 1 else 0
             kept = kept & _rescuable(options, floor, ceiling, slack)
-            is_tied = np.zeros(len(options.places), bool)
-            is_tied[list(tied)] = True
-            spared = is_tied[options.variable] & evidence.allowed
-            kept |= spared
-            asked = (np.add.reduceat(kept + spared * 1, options.first[:-1]) > 1) | options.linked
+            asked = (np.add.reduceat(kept, options.first[:-1], dtype=int) > 1) | options.linked
+            for variable in tied:
+                its = slice(*options.first[variable : variable + 2])
+                kept[its] = evidence.allowed[its]
+                asked[variable] |= kept[its].any()
             live = kept[left] & kept[right]
             left, right, values = left[live], right[live], values[live]
             asked[options.variable[np.array((left, right))[:, values == -np.inf]]] = True
@@ -50,12 +50,12 @@ class Problems:
         live = sent[left] & sent[right]
         # The clashes come last, so that they overwrite any points for the same pairs.
         clashes = options.clashes(sent)
-        left, right = np.append(left[live], clashes[0]), np.append(right[live], clashes[1])
-        values = np.append(values[live], np.full(len(clashes[0]), -np.inf))
+        left, right = np.concatenate(((left[live], right[live]), clashes), 1)
+        values = np.concatenate((values[live], np.full(len(clashes[0]), -np.inf)))
 
-        self._settled = np.flatnonzero(kept & ~sent)
-        self._asked = np.flatnonzero(asked)
-        self.sent: Ints = np.flatnonzero(sent)
+        self._settled = (kept & ~sent).nonzero()[0]
+        self._asked = asked.nonzero()[0]
+        self.sent: Ints = sent.nonzero()[0]
         """The options that the solver sees, in its order."""
         self._first = self.sent.searchsorted(np.append(options.first[self._asked], len(options)))
         self._sentences = self._asked.searchsorted(options.bounds)
@@ -80,8 +80,8 @@ class Problems:
         places = self.sent.searchsorted((left, right))
         words = self._first.searchsorted(places, "right") - 1
         sentences = self._sentences.searchsorted(words[0], "right") - 1
-        cells = np.vstack(
-            (sentences, words - self._sentences[sentences], places - self._first[words])
+        cells = np.concatenate(
+            (sentences[None], words - self._sentences[sentences], places - self._first[words])
         )
         for at, i, j, row, column, value in zip(*cells.tolist(), values.tolist(), strict=True):
             if (table := tables[at].get((i, j))) is None:
@@ -124,7 +124,7 @@ def joined(problems: Sequence[Problem]) -> Problem:
 
 def bounds(evidence: Evidence) -> tuple[Floats, Floats]:
     """Return the least and the most that each option can earn, apart from any overlaps."""
-    return _bounds(evidence.options, evidence.total().astype(float), *_merged(evidence))
+    return _bounds(evidence.options, evidence.total.astype(float), *_merged(evidence))
 
 
 def _merged(evidence: Evidence) -> tuple[Ints, Ints, Floats]:

@@ -33,7 +33,9 @@ def unmatched(
             found[place] = Unmatched(*token[:4], _reason(token), token.expansion)
 
     chosen = outcome.chosen[~listed[outcome.chosen] & (options.kind[outcome.chosen] < Kind.BLANK)]
-    unlisted = options.by_span.total(confidences * ~listed) if confidences is not None else None
+    unlisted = None
+    if confidences is not None and len(chosen):
+        unlisted = options.by_span.total(confidences * ~listed)
     for option in chosen.tolist():
         token = passage.spans[options.span[option]]
         sure = None if unlisted is None else round(unlisted.item(option), 4)

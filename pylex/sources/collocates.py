@@ -9,7 +9,7 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features import expectations, learned, vectors
-from pylex.features.arrays import Floats, Ints
+from pylex.features.arrays import Floats, Ints, column_best
 from pylex.features.context import telling
 from pylex.features.derived import find, gather
 from pylex.features.findings import Finding, Points
@@ -37,7 +37,7 @@ class Collocates(DictionaryCollocates):
     )
 
     def contexts(self, passage: Passage, spans: Ints) -> Mapping[str, Floats]:
-        keys = passage.shared(Neighbourhood).keys[spans]
+        keys = passage.shared(Neighbourhood).keys.T[spans]
         owners = np.repeat(np.arange(len(spans)), keys.shape[1])
         return {"neighbours": vectors.hashed_bags(owners, keys.ravel(), len(spans))}
 
@@ -46,15 +46,16 @@ class Collocates(DictionaryCollocates):
         if not learned.applies(passage):
             return
         weights = passage.model.arrays["collocates.weights"]
-        by_key = np.zeros((len(passage), passage.shared(Neighbourhood).keys.shape[1]), np.int16)
+        near = passage.shared(Neighbourhood)
+        by_key = np.zeros((len(near.keys), len(passage)), np.int16)
         for level in slots(passage):
-            by_key += weights.take(level, mode="wrap")  # It spares a check of the bounds.
-        yield Points("neighbours", np.einsum("ij->i", by_key) / learned.STEPS, absolute=True)
-        tokens = passage.shared(Neighbourhood).tokens.take(passage.span, 0)
-        by_token = by_key[:, : tokens.shape[1]] * (tokens >= 0)
-        strongest = by_token.argmax(1)
-        helped = np.flatnonzero(by_token[np.arange(len(passage)), strongest] > 0)
-        yield telling(passage, helped, tokens[helped, strongest[helped]])
+            by_key += weights[level]
+        total = np.add.reduce(by_key, dtype=np.int16)
+        yield Points("neighbours", total / learned.STEPS, absolute=True)
+        there = (near.tokens >= 0).take(passage.span, 1)
+        strongest, strength = column_best(by_key[: len(there)] * there)
+        helped = (strength > 0).nonzero()[0]
+        yield telling(passage, helped, near.tokens[strongest[helped], passage.span[helped]])
         if vectors.usable(passage):
             yield Points("expected", expectations.agreement(passage), absolute=True)
             yield Points("has company", gather(passage, _company, "length", passage.model))
@@ -62,11 +63,11 @@ class Collocates(DictionaryCollocates):
             yield from vectors.affinity(passage, company, "usual")
 
 
-def slots(passage: Passage) -> Ints:
-    """Return the slots of the weights for each level, candidate and key of its neighbourhood."""
-    levels = learned.slots(passage.shared(learned.levels).T[_LEVELS], BITS)
-    keys = learned.slots(passage.shared(Neighbourhood).keys, BITS).take(passage.span, 0)
-    return levels[:, :, None] ^ keys
+def slots(passage: Passage) -> Iterator[Ints]:
+    """Yield, for each level, the slots of the weights: (neighbourhood's keys, candidates)."""
+    levels = learned.slots(passage.shared(learned.levels).T[_LEVELS], BITS).astype(np.intp)
+    keys = learned.slots(passage.shared(Neighbourhood).keys, BITS).astype(np.intp)
+    return map(keys.take(passage.span, 1).__xor__, levels)
 
 
 def _company(lexicon: Lexicon, model: Model) -> Arrays:

@@ -23,7 +23,7 @@ class Multiwords(TrainedSource):
         odds = np.zeros(len(passage.spans))
         odds[list(passage.rivals)] = [rival.odds for rival in passage.rivals.values()]
         yield Doubt(TOGETHER, "prior", np.ones(len(passage)))
-        yield Doubt(TOGETHER, "odds", odds.clip(-12, 12)[passage.span])
+        yield Doubt(TOGETHER, "odds", np.minimum(np.maximum(odds, -12), 12)[passage.span])
 
         pairs = [(span, place) for span, rival in passage.rivals.items() for place in rival.places]
         wholes, places = np.array(pairs).T
@@ -32,7 +32,7 @@ class Multiwords(TrainedSource):
         leaders = leaders[passage.is_own[passage.span[leaders]]]
         leader[passage.token[leaders]] = leaders
         wholes, parts = wholes[leader[places] >= 0], leader[places][leader[places] >= 0]
-        count = np.bincount(wholes, minlength=len(odds)).clip(1)
+        count = np.maximum(np.bincount(wholes, minlength=len(odds)), 1)
         for feature, values in belief.fits.items():
             mean = np.bincount(wholes, values[parts], len(odds)) / count
             yield Doubt(TOGETHER, f"parts' {feature}", mean[passage.span])

@@ -27,16 +27,17 @@ class Names(TrainedSource):
     fixed = MappingProxyType({"first name": 3 * POINTS})
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        odds = np.full((len(passage.spans), 4), -np.inf)
-        odds[:, COMMON] = 0
-        named = [span for span, token in enumerate(passage.spans) if token.name]
-        odds[named, 1:] = np.reshape([passage.spans[span].name for span in named], (-1, 3))
-        chances = np.exp(odds.clip(max=2 * _LIMIT))  # (spans, 4)
-        chances /= chances.sum(1, keepdims=True)
+        chances = np.zeros((len(passage.spans), 4))
+        chances[:, COMMON] = 1
+        named = passage.span_columns.named.nonzero()[0]
+        odds = np.array([passage.spans[span].name for span in named.tolist()]).reshape(-1, 3)
+        chances[named, 1:] = np.exp(np.minimum(odds, 2 * _LIMIT))
+        chances[named] /= chances[named].sum(1, keepdims=True)
         yield Doubt(NAME, "prior", np.ones(len(passage)))
-        yield from name_findings(passage, chances[passage.span])
+        yield from name_findings(passage, chances.take(passage.span, 0))
         # Corpora do not say who a person is, so nothing learned tells Mary Cook from the Virgin.
-        person = np.array([bool(token.name and token.name[0] > 0) for token in passage.tokens])
+        person, tokens = passage.columns.named.copy(), passage.tokens
+        person[person] = [(tokens[n].name or [0])[0] > 0 for n in person.nonzero()[0].tolist()]
         first = shifted(passage, person, 1, False)[passage.span]
         first &= (gather(passage, entries, "kind") == PERSON) & person[passage.token]
         yield Doubt(NAME, "first name", first & (gather(passage, entries, "multiword") == 0))

@@ -35,16 +35,16 @@ class PartOfSpeech(TrainedSource):
         yield Points("class", np.ones(len(passage)))
         own = passage.places[passage.own]
         for scope, of_token in (("sentence", passage.sentence), ("text", passage.document)):
-            words = np.bincount(of_token[own], minlength=len(passage.segments)).clip(1)
-            words = words[of_token[passage.token]]
-            yield Points(f"class in {scope}", 1 - words**-0.5, wide=scope == "text")
+            words = np.bincount(of_token[own], minlength=len(passage.segments))
+            plenty = (1 - np.maximum(words, 1) ** -0.5)[of_token[passage.token]]
+            yield Points(f"class in {scope}", plenty, wide=scope == "text")
 
         proper = gather(passage, entries, "capital").astype(float)
         capital = passage.span_columns.capital
         # Capitals say little at the start of a sentence, or in a headline.
         opens = shifted(passage, passage.classes, -1, _PUNCTUATION) == _PUNCTUATION
         sentence = passage.sentence[passage.places]
-        share = np.bincount(sentence, capital) / np.bincount(sentence).clip(1)
+        share = np.bincount(sentence, capital) / np.maximum(np.bincount(sentence), 1)
         forced = (opens | (share[sentence] > 0.75))[passage.span]
         written = capital[passage.span]
         yield Points("capital", proper * (written & ~forced))

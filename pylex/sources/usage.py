@@ -42,6 +42,8 @@ _COMPLEMENTS = {
 _FRAMES = [re.compile(frame) for frame, _ in _COMPLEMENTS.values()]
 _FOLLOWS = re.compile("|".join(f"({pattern})" for _, pattern in _COMPLEMENTS.values()))
 _PASSIVE = re.compile(r"(?:(?<=B)|(?<=BR))V")
+_NO_FRAME = [f"no frame for {name}" for name in _COMPLEMENTS]
+_NUMBERS = np.arange(len(_COMPLEMENTS))[:, None]
 _OBJECT = list(_COMPLEMENTS).index("object")
 
 
@@ -55,19 +57,19 @@ class DictionaryCollocates(TrainedSource):
         rare = passage.content
         for side, offset in _SIDES.items():
             neighbours = shifted(passage, words, offset, 1)[passage.span]
-            matches = np.flatnonzero(gather(passage, _usage, side) == neighbours[:, None]) // _WIDTH
+            usual = gather(passage, _usage, side).ravel()
+            matches = (usual == neighbours.repeat(_WIDTH)).nonzero()[0] // _WIDTH
             seen = np.bincount(matches, minlength=len(passage))
             content = shifted(passage, rare, offset)[passage.span]
             yield Points(f"word {side} in example", seen * content)
             yield Points(f"particle {side} in example", seen * (1 - content))
-            yield telling(passage, matches, beside(passage, offset)[passage.span[matches]])
+            yield telling(passage, matches, passage.shared(beside)[offset, passage.span[matches]])
         yield Points("examples", np.log1p(gather(passage, _usage, "examples"), dtype=float))
 
         frames = gather(passage, _usage, "frames")
         complement = _complements(passage)[passage.span]
         unframed = (frames != 0) & (frames >> complement & 1 == 0)
-        for number, name in enumerate(_COMPLEMENTS):
-            yield Points(f"no frame for {name}", unframed & (complement == number))
+        yield from map(Points, _NO_FRAME, unframed & (complement == _NUMBERS))
 
 
 def _complements(passage: Passage) -> Ints:
@@ -76,7 +78,7 @@ def _complements(passage: Passage) -> Ints:
     verbs = np.bincount(passage.span[passage.pos == VERB]).nonzero()[0]
     found[verbs] = [
         _OBJECT if _PASSIVE.match(text, spot) else _complement(text[spot + 1 : spot + 7])
-        for spot in spots(passage)[passage.lasts[verbs]].tolist()
+        for spot in passage.shared(spots)[passage.lasts[verbs]].tolist()
     ]
     return found
 

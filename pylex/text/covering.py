@@ -1,6 +1,5 @@
 """Settling the text stage's doubts: which multiwords cover a sentence, and which words name."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from math import exp
 
@@ -22,10 +21,10 @@ def settle(segment: Segment, *, doubt: float = 0.0, keep: Collection[Token] = ()
         return Segment(segment.text, segment.start, tokens)
     if not doubt:
         left = _likeliest(left, pinned)
-    uses = Counter(place for multiword in left for place in multiword.places)
+    covered = [place for multiword in left for place in multiword.places]
     joined, undecided = list[Multiword](), list[Multiword]()
     for multiword in left:
-        alone = all(uses[place] == 1 for place in multiword.places)
+        alone = sum(map(covered.count, multiword.places)) == len(multiword.places)
         certain = (multiword.odds > doubt or not doubt) and multiword not in pinned
         (joined if alone and certain else undecided).append(multiword)
     return _join(segment, joined, undecided)
@@ -54,6 +53,8 @@ def _likeliest(multiwords: Sequence[Multiword], pinned: Sequence[Multiword]) -> 
 
 
 def _join(segment: Segment, joined: Sequence[Multiword], undecided: Sequence[Multiword]) -> Segment:
+    if not joined:
+        return Segment(segment.text, segment.start, segment.tokens, tuple(undecided))
     tokens, absorbed = list(segment.tokens), set[int]()
     for (first, *others), whole, _ in joined:
         tokens[first] = whole

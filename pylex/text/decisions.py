@@ -1,6 +1,6 @@
 """Weighing words in context: their readings, and the odds of names and multiwords."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 from math import inf
 from typing import NamedTuple
@@ -17,10 +17,10 @@ from pylex.text.tokens import Reading, Token, make
 
 Verdict = tuple[str, str | None, tuple[Reading, ...]]
 """The likeliest lemma and part of speech, and every reading."""
+Sketch = tuple[str, str | None, tuple[Reading, ...], bool]
+"""Those, and whether it is a content word."""
 
-_BITS = 1 << np.arange(SLOTS + 1)
-_REST = tuple(Token._field_defaults.values())[2:]
-"""The fields of a token from `id` on. Adding them is faster than unpacking them."""
+_BITS = 1 << np.arange(SLOTS + 1)[:, None]
 _BLOCK = 400
 _UNGRAMMATICAL = 8.0
 _CONTENT = 0.7
@@ -54,7 +54,8 @@ def weigh(
     """Weigh English words, given their forms by sentence, and each sentence's passage."""
     layout, trained = features.lay_out(sentences), network.trained()
     if not len(layout.rows):
-        return Weighed(plain_tokens(words, [*chain(*sentences)], ["other"] * len(words)), None, [])
+        plain = sketches(chain(*sentences))
+        return Weighed(tokens_of(words, plain, ["other"] * len(words)), None, [])
     with blas.one_thread():
         inputs = network.indexed(trained, features.word_inputs(layout, passages))
         vectors = np.concatenate([network.read_words(trained, part) for part in _blocks(inputs)])
@@ -71,13 +72,36 @@ def _blocks(inputs: Inputs) -> Iterator[Inputs]:
         yield inputs.part(slice(start, end))
 
 
-def plain_tokens(
-    words: Sequence[Word], forms: Sequence[Form], classes: Sequence[str]
+def sketches(forms: Iterable[Form]) -> list[Sketch]:
+    """Return what each word is in any context."""
+    return [(form.lemma, form.pos, form.readings, form.content) for form in forms]
+
+
+def tokens_of(
+    words: Iterable[Word], found: Iterable[Sketch], classes: Iterable[str]
 ) -> list[Token]:
-    """Return a token for each word, as it would be in any context."""
+    """Return the words' tokens. A word has one of the `classes` if its sketch has none."""
     return [
-        make(Token, (w, at, at + len(w), f.lemma, f.pos or pos, f.readings, f.content) + _REST)  # noqa: RUF005
-        for (w, at, _), f, pos in zip(words, forms, classes, strict=True)
+        make(
+            Token,
+            (
+                w,
+                at,
+                at + len(w),
+                lemma,
+                pos or guess,
+                readings,
+                content,
+                None,
+                None,
+                (),
+                None,
+                False,
+            ),
+        )
+        for (w, at, _), (lemma, pos, readings, content), guess in zip(
+            words, found, classes, strict=True
+        )
     ]
 
 
@@ -87,12 +111,12 @@ def _words(
     """Return the words' tokens, given the logits of their classes: (words, classes)."""
     forms, starts = [*chain(*sentences)], {*accumulate(map(len, sentences), initial=0)}
     answers = logits.argmax(axis=1)
-    slots = np.array([form.slots for form in forms])
+    slots = np.array([form.slots for form in forms], int)
     # "Please advice me" has a verb that the lexicon lacks, so its noun fits badly.
     strays = (slots & _NEEDED[answers] == 0) & (slots & _RIVALS[answers] > 0)
-    doubtful = strays | np.array([form.doubtful for form in forms])
+    doubtful = strays | np.array([form.doubtful for form in forms], bool)
     places, classes = doubtful.nonzero()[0].tolist(), answers.tolist()
-    tokens = plain_tokens(words, forms, [CLASSES[answer] for answer in classes])
+    found = sketches(forms)
     # Words such as "found" and "lay", both a verb and another's past, are too rare to learn from.
     for place in (slots & VERBS == VERBS).nonzero()[0].tolist():
         if place not in starts and takes_infinitive(forms[place - 1]):
@@ -103,22 +127,22 @@ def _words(
     meant = (lexical + _CONTENT > np.logaddexp.reduce(others, axis=1)).tolist()
     instead = (others.argmax(axis=1) + SLOTS).tolist()
     for place, by_slot, content, other in zip(places, fits.tolist(), meant, instead, strict=True):
-        form, token = forms[place], tokens[place]
+        form = forms[place]
         lemma, pos, readings = _verdict(form, by_slot)
-        previous = None if place in starts else forms[place - 1]
         if form.content:
-            content = True
-        elif form.kind is Kind.NUMBER:
+            found[place] = lemma, pos or form.pos, readings, True
+            continue
+        previous = None if place in starts else forms[place - 1]
+        if form.kind == Kind.NUMBER:
             following = None if place + 1 in starts else classes[place + 1]
             content, other = not is_label(previous, following), CLASSES.index("number")
-        elif form.kind is Kind.FUNCTION or is_hour(previous, form):
+        elif form.kind == Kind.FUNCTION or is_hour(previous, form):
             content = False
         if not content:
             verbs = [r for r in readings if r.pos == "verb"] if other == AUXILIARY else []
             lemma, pos = verbs[0].lemma if verbs else form.key, CLASSES[other]
-        fields = token[0], token[1], token[2], lemma, pos or token[4], readings, content
-        tokens[place] = make(Token, fields + _REST)
-    return tokens
+        found[place] = lemma, pos or form.pos, readings, content
+    return tokens_of(words, found, map(CLASSES.__getitem__, classes))
 
 
 def _multiwords(
@@ -130,7 +154,7 @@ def _multiwords(
     fits, _ = _normalised(logits[:, :SLOTS], [span.form.slots for span in spans])
     # Its odds are those of WordNet's readings or, if it is new to the network, of any.
     known = own["slots"] > 0
-    _, together = _normalised(logits[:, :SLOTS], np.where(known, own["slots"], _BITS[-1] - 1))
+    _, together = _normalised(logits[:, :SLOTS], np.where(known, own["slots"], (1 << SLOTS) - 1))
     odds = together - logits[:, APART] + _TERM * (known & [span.form.term for span in spans])
     verdicts = map(_verdict, (span.form for span in spans), fits.tolist())
     return [*zip(verdicts, odds.tolist(), strict=True)]
@@ -138,15 +162,15 @@ def _multiwords(
 
 def _normalised(logits: Floats, slots: Sequence[int] | Ints) -> tuple[Floats, Floats]:
     """Return the log-probability of each slot whose bit is set, and the log of their total odds."""
-    present = np.array(slots, int)[:, None] & _BITS > 0
-    fits = np.full(present.shape, -np.inf)
-    np.copyto(fits[:, :SLOTS], logits, where=present[:, :SLOTS])
+    present = np.array(slots, int) & _BITS > 0  # (slots, items)
+    fits, logits = np.full(present.shape, -np.inf), logits.T.copy()
+    np.copyto(fits[:SLOTS], logits, where=present[:SLOTS])
     # A reading that could be any part of speech is as good as the best that is not.
-    best = fits.max(axis=1)
-    best = np.where(best > -np.inf, best, logits.max(axis=1))
-    np.copyto(fits[:, ANY_SLOT], best, where=present[:, ANY_SLOT])
-    total = np.log(np.exp(fits - best[:, None]).sum(axis=1)) + best
-    return fits - total[:, None], total
+    best = np.maximum.reduce(fits)
+    best = np.where(best > -np.inf, best, np.maximum.reduce(logits))
+    np.copyto(fits[ANY_SLOT], best, where=present[ANY_SLOT])
+    total = np.log(np.exp(fits - best).T.copy().sum(1)) + best
+    return (fits - total).T, total
 
 
 def _verdict(form: Form, slots: Sequence[float]) -> Verdict:

@@ -15,7 +15,7 @@ Rows = NDArray[np.void]
 
 _COMMA = code(",")
 _VERB = SLOT["verb"]
-_WORD, _EITHER, _MARK = map(int, (Kind.WORD, Kind.EITHER, Kind.MARK))  # NumPy is slow with enums.
+_MULTIPLIER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(64 - HASH_BITS)
 _GRADES = np.array([0, 1, 2, 2, 3])
 
 
@@ -33,16 +33,17 @@ def lay_out(sentences: Sequence[Sequence[Form]]) -> Layout:
     """Return the rows of the words of some sentences."""
     packed = [form.row for forms in sentences for form in forms]
     seen = np.fromiter(map(len, packed), bool, len(packed))
-    sentence = np.repeat(np.arange(len(sentences)), [*map(len, sentences)])[seen]
+    sentence = np.arange(len(sentences)).repeat([*map(len, sentences)])[seen]
     return Layout(np.frombuffer(b"".join(packed), ROW), sentence, np.maximum(seen.cumsum() - 1, 0))
 
 
 def word_inputs(layout: Layout, passages: Ints) -> Inputs:
     """Return the inputs for each row, given the number of each sentence's passage."""
     rows, sentence, _ = layout
-    first, last = sentence.searchsorted(sentence), sentence.searchsorted(sentence, "right") - 1
+    edges = sentence.searchsorted(np.arange(len(passages) + 1))
+    first, last = edges[sentence], edges[sentence + 1] - 1
     places = np.arange(len(rows)) - first
-    marks = rows["word"] * (rows["kind"] == _MARK)
+    marks = rows["word"] * (rows["kind"] == Kind.MARK)
     features = [
         *[rows[name] for name in ("word", "lemma", "ending", "suffix", "prefix", "slots", "noun")],
         rows["verb"] * 32 + rows["frames"],
@@ -63,14 +64,14 @@ def _capitals(layout: Layout, passages: Ints, first: Ints, marks: Ints) -> list[
     opens = first == np.arange(len(rows))
     opens[1:] |= (marks[:-1] != 0) & (marks[:-1] != _COMMA)
     capital = case != LOWER
-    lower, telling = ~capital & (kind == _WORD), capital & ~opens
+    lower, telling = ~capital & (kind == Kind.WORD), capital & ~opens
     has_capital = np.bincount(sentence, telling)[sentence] > 0
     has_lower = np.bincount(sentence, lower)[sentence] > 0
     style = has_capital + 2 * has_lower + 4 * capital[first]
 
     spellings = passages[sentence] << 31 | rows["word"]
     same = np.sort(spellings).searchsorted(spellings)
-    named = telling & has_lower & (kind <= _EITHER)
+    named = telling & has_lower & (kind <= Kind.EITHER)
     lower_too, named_too = (np.bincount(same, use)[same] > use for use in (lower, named))
     written = 2 * case + opens
     return [style * 8 + written, (lower_too + 2 * named_too) * 8 + written]
@@ -81,7 +82,7 @@ def _verbs(rows: Rows, numbers: Floats, first: Ints, last: Ints) -> list[Ints]:
     chance = np.maximum(numbers[:, SLOTS + _VERB], numbers[:, SLOTS + _VERB + 1])
     modal = rows["shape"] >= MODAL
     # A likely verb counts 4, and a possible one 1.
-    own = np.where(chance > 0.8, 4, chance > 0.3) * (rows["kind"] <= _EITHER)
+    own = np.where(chance > 0.8, 4, chance > 0.3) * (rows["kind"] <= Kind.EITHER)
     own[modal] = 4
     through = own.cumsum()
     before = through - own
@@ -134,13 +135,12 @@ def multiword_inputs(layout: Layout, spans: Sequence[Span], own: Rows) -> Inputs
 def _hashed(features: Sequence[Ints], first: int) -> Ints:
     """Return (items, features) hashes. Features that are numbered from `first` are told apart."""
     numbered = np.array(features, np.int64).T * 128 + np.arange(first, first + len(features))
-    mixed = numbered.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    return (mixed >> np.uint64(64 - HASH_BITS)).astype(np.int32)
+    return (numbered.view(np.uint64) * _MULTIPLIER >> _SHIFT).astype(np.int32)
 
 
 def _numbers(weights: Floats) -> Floats:
     """Return each slot's log frequency, and the root and the log of its share."""
     weights = weights.copy()  # It is quicker to work on than a field of records.
-    shares = weights / (weights.sum(axis=1, keepdims=True) + np.float32(0.5))
+    shares = weights / (np.add.reduce(weights, 1, keepdims=True) + np.float32(0.5))
     parts = np.log1p(weights) / 4, np.sqrt(shares), np.log1p(shares * 1000) / 4
     return np.concatenate(parts, axis=1)

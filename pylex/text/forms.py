@@ -4,7 +4,6 @@ import re
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import lru_cache
 from math import log
 
@@ -44,8 +43,8 @@ _MARKUP = re.compile(r"[<&]\S")
 _PUNCTUATION = frozenset({*"[](),.!?$£€¥:;/=|&%'", "``", "''", "--", "..."})
 
 
-class Kind(IntEnum):
-    """What sort of token a spelling makes."""
+class Kind:
+    """What sort of token a spelling makes. An enum's members are five times slower to get."""
 
     WORD = 0
     EITHER = 1
@@ -66,7 +65,7 @@ class Form:
 
     spelling: str
     key: str
-    kind: Kind
+    kind: int
     case: int
     lemma: str
     pos: str | None
@@ -138,14 +137,14 @@ class Forms:
             entries = _matching(entries, spelling, key, kind, common)
             english = _matching(english, spelling, key, kind, common)
         case = LOWER if not spelling[:1].isupper() else UPPER if spelling[1:].isupper() else TITLE
-        plain = key.strip("_") or key, _CLASSES.get(kind), kind is Kind.WORD
+        plain = key.strip("_") or key, _CLASSES.get(kind), kind == Kind.WORD
         form = Form(spelling, key, kind, case, *plain, *self.pairs.links(key, bases), common=common)
         if lemma:
             entries = self._entries([(self.lexicon.fold(lemma), None)])[0] or entries
         if entries:
             _add_readings(form, entries, self.english)
         # Emphasis, emoji and a compound's hyphen would only hide words from each other.
-        if self.english and (kind is not Kind.MARK or entries or spelling in _PUNCTUATION):
+        if self.english and (kind != Kind.MARK or entries or spelling in _PUNCTUATION):
             form.row = _row(form, english)
         return form
 
@@ -166,7 +165,7 @@ class Forms:
             return key[:-1]
         return f"{key}g" if self.english and key.endswith("in") and spelling.islower() else None
 
-    def _kind(self, spelling: str, key: str, entries: Sequence[Entry]) -> Kind:
+    def _kind(self, spelling: str, key: str, entries: Sequence[Entry]) -> int:
         if not key.isalpha():
             if not any(map(str.isalpha, key)):
                 return Kind.NUMBER if any(map(str.isdigit, key)) else Kind.MARK
@@ -194,7 +193,7 @@ def _traits(entries: Sequence[Entry]) -> int:
 
 
 def _matching(
-    entries: list[Entry], spelling: str, key: str, kind: Kind, common: bool
+    entries: list[Entry], spelling: str, key: str, kind: int, common: bool
 ) -> list[Entry]:
     """Return entries without the acronyms that a spelling is not, or with only one that it is."""
     acronyms = [entry for entry in entries if entry[3] & ACRONYM]
@@ -203,7 +202,7 @@ def _matching(
     plural = [entry for entry in acronyms if f"{entry[0]}s" == stem and entry[1] != "verb"]
     if is_acronym(spelling):
         meant = exact + (plural if spelling[-1] == "s" or not common else [])
-        if meant and kind is Kind.WORD:  # IS is then no form of "be".
+        if meant and kind == Kind.WORD:  # IS is then no form of "be".
             lemmas = {entry[0] for entry in meant}
             return [e for e in entries if e in meant or (e[0] in lemmas and e[1] in ("noun", None))]
     elif kind in CLOSED_CLASS:
@@ -236,7 +235,7 @@ def _add_readings(form: Form, entries: Sequence[Entry], english: bool) -> None:
         form.lemma, pos, _ = max(weights, key=weights.__getitem__)
         form.pos, form.content = pos if english else None, True
         form.doubtful = english and form.slots.bit_count() > 1
-    if english and (form.kind is Kind.EITHER or (form.kind is Kind.NUMBER and not form.term)):
+    if english and (form.kind == Kind.EITHER or (form.kind == Kind.NUMBER and not form.term)):
         form.content, form.doubtful = False, True
 
 
@@ -255,7 +254,7 @@ def _row(form: Form, entries: Sequence[Entry]) -> bytes:
             likeliest, most = lemma, weight
     shape = min(len(key), 5) + 8 * key.isalpha() + 16 * is_acronym(form.spelling)
     shape += MODAL * (key in lists.MODALS)
-    if form.kind is Kind.WORD and (key in lists.FUNCTION or key in lists.EITHER):
+    if form.kind == Kind.WORD and (key in lists.FUNCTION or key in lists.EITHER):
         key = key.upper()  # The acronym IT is not the word "it".
     spelled = map(code, (key, likeliest, key[-2:], key[-3:], key[:3]))
     senses = traits, fields.get("noun", 0), fields.get("verb", 0), frames

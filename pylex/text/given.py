@@ -68,7 +68,7 @@ def corrected(token: Token, form: Form, given: Given) -> Token:
                 reading._replace(fit=reading.fit - total if reading in fitting else -inf)
                 for reading in readings
             )
-        if form.kind is Kind.EITHER:
+        if form.kind == Kind.EITHER:
             # No tag set tells an auxiliary from a copula, or a particle from an adverb.
             content = content or pos in ("noun", "adjective")
             content = content and bool(fitting or token.name) and given.tag != "MD"

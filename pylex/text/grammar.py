@@ -1,25 +1,25 @@
 """The few rules of English that corpora label too unevenly to leave to learning."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from pylex.text import lists
 from pylex.text.forms import LOWER, SLOT, Form, Kind
 
 _PHRASES = [phrase.split("_") for phrase in lists.PHRASES]
-_PHRASE_STARTS = frozenset((first, second) for first, second, *_ in _PHRASES)
+_SECONDS = {first: {p[1] for p in _PHRASES if p[0] == first} for first, *_ in _PHRASES}
+_LONGEST = max(map(len, _PHRASES))
 _COUNTED = (SLOT["noun"] + 1, SLOT["adjective"])
 
 
 def idle_words(forms: Sequence[Form]) -> list[int]:
     """Return the places of words that only do a function word's work: "in order to"."""
-    keys, idle = [form.key for form in forms], list[int]()
-    if _PHRASE_STARTS.isdisjoint(pairwise(keys)):
-        return idle
-    for place, pair in enumerate(pairwise(keys)):
-        for phrase in _PHRASES if pair in _PHRASE_STARTS else ():
-            if keys[place : place + len(phrase)] == phrase:
-                idle += range(place, place + len(phrase))
+    idle: list[int] = []
+    for place, form in enumerate(forms[:-1]):
+        if form.key in _SECONDS and forms[place + 1].key in _SECONDS[form.key]:
+            keys = [form.key for form in forms[place : place + _LONGEST]]
+            for phrase in _PHRASES:
+                if keys[: len(phrase)] == phrase:
+                    idle += range(place, place + len(phrase))
     return idle
 
 
@@ -30,14 +30,14 @@ def is_label(previous: Form | None, following: int | None) -> bool:
     """
     named = previous is None or previous.key in ("(", "[")
     named = named or (
-        previous is not None and previous.case != LOWER and previous.kind is Kind.WORD
+        previous is not None and previous.case != LOWER and previous.kind == Kind.WORD
     )
     return named and following not in _COUNTED
 
 
 def is_hour(previous: Form | None, form: Form) -> bool:
     """Say whether a word is the "am" of "10:30 am", which is no verb and no americium."""
-    return form.key == "am" and previous is not None and previous.kind is Kind.NUMBER
+    return form.key == "am" and previous is not None and previous.kind == Kind.NUMBER
 
 
 def takes_infinitive(form: Form) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 import struct
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -42,6 +41,7 @@ _KINDS = {"noun.location": PLACE, "noun.object": PLACE, "noun.group": THING, "no
 _INDIVIDUAL = re.compile(r"^\(|\d")
 _FRAMES = ("----s$", "----s some", "^Something", "CLAUSE|INFINITIVE", "PP")
 _MAIN_SENSES = 3
+_HASH_BITS = 63
 
 
 def code(text: str) -> int:
@@ -72,34 +72,31 @@ class Lemmas:
     """Looks up the lemmas of one layer of a lexicon."""
 
     def __init__(self, layer: Lexicon) -> None:
-        arrays = layer.derived("lemmas-1", _compile)
+        arrays = layer.derived("lemmas-2", _compile)
         self._hashes, self._records = arrays["hashes"].data, arrays["records"].data
+        self._buckets = arrays["buckets"].data
+        self._shift = _HASH_BITS + 1 - len(self._buckets).bit_length()
         # Most words are not in a small dictionary, and a set says so soonest.
         self._lemmas = frozenset(layer.lemmas()) if len(layer) <= SMALL else None
 
     def entries(self, bases: Iterable[tuple[str, str | None]]) -> list[Entry]:
         """Return the entries that are among a form's bases, by the rule of `Lexicon.roots`."""
         found: list[Entry] = []
-        known: dict[str, list[Entry]] = {}
         for lemma, guess in bases:
             if self._lemmas is not None and lemma not in self._lemmas:
                 continue
-            if lemma not in known:
-                known[lemma] = self._entries(lemma)
-            for entry in known[lemma]:
-                pos = entry[1]
-                fits = guess is None or guess == pos or (pos is None and guess != "adjective")
-                if fits and entry not in found:
-                    found.append(entry)
-        return found
-
-    def _entries(self, lemma: str) -> list[Entry]:
-        wanted, found = _hash(lemma), []
-        row = bisect_left(self._hashes, wanted)
-        while self._hashes[row] == wanted:
-            pos, weight, own, field, frames = _RECORD.unpack_from(self._records, row * _RECORD.size)
-            found.append((lemma, _CLASSES[pos], weight, own, field, frames))
-            row += 1
+            wanted, hashes = _hash(lemma), self._hashes
+            row = self._buckets[wanted >> self._shift]
+            while (met := hashes[row]) <= wanted:
+                if met == wanted:
+                    number, weight, own, field, frames = _RECORD.unpack_from(
+                        self._records, row * _RECORD.size
+                    )
+                    pos = _CLASSES[number]
+                    fits = guess is None or guess == pos or (pos is None and guess != "adjective")
+                    if fits and (entry := (lemma, pos, weight, own, field, frames)) not in found:
+                        found.append(entry)
+                row += 1
         return found
 
 
@@ -116,9 +113,12 @@ def _compile(layer: Lexicon) -> cache.Arrays:
         for lemma, senses in groupby(layer, attrgetter("lemma"))
         for record in _records(list(senses))
     )
-    last = 1 << 63  # Ends every search.
+    hashes = np.array([*(key for key, _ in rows), 1 << _HASH_BITS], np.uint64)  # It ends a search.
+    bits = len(hashes).bit_length()
+    prefixes = np.arange(1 << bits, dtype=np.uint64) << np.uint64(_HASH_BITS - bits)
     return {
-        "hashes": np.array([*(key for key, _ in rows), last], np.uint64),
+        "hashes": hashes,
+        "buckets": hashes.searchsorted(prefixes).astype(np.uint32),
         "records": np.frombuffer(b"".join([record for _, record in rows]), np.uint8),
     }
 

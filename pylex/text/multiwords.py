@@ -32,36 +32,40 @@ def propose(sentence: Sequence[Form], start: int, forms: Forms) -> Iterator[Span
 
     Whether they are meant is for the context to say.
     """
-    followers: frozenset[int] = frozenset()
-    english = forms.english
+    english, last = forms.english, len(sentence) - 1
     for place, form in enumerate(sentence):
-        if followers and (not followers.isdisjoint(form.guises) or form.key in _GLUE):
-            for end, whole in _runs(sentence[place - 1], sentence, place, forms):
-                yield Span(tuple(range(start + place - 1, start + end)), whole)
-        # The network cannot judge a multiword that starts with a mark that it looks past.
-        followers = form.followers if form.row or not english else frozenset()
-        if followers and form.slots & _VERBS and english:
-            for noun in _modified_nouns(sentence, place):
-                for end, whole in _runs(form, sentence, noun, forms):
-                    if whole.slots & _VERBS:
-                        yield Span((start + place, *range(start + noun, start + end)), whole)
         if form.key in _AFTER_A_GAP and english:
             for verb in _verbs_before(sentence, place):
                 for end, whole in _runs(sentence[verb], sentence, place, forms):
                     # A bare preposition stays with its verb: "look at".
                     if whole.slots & _VERBS and (end > place + 1 or form.key in lists.PARTICLES):
                         yield Span((start + verb, *range(start + place, start + end)), whole)
+        # The network cannot judge a multiword that starts with a mark that it looks past.
+        if place == last or not form.followers or (english and not form.row):
+            continue
+        after = sentence[place + 1]
+        if not form.followers.isdisjoint(after.guises) or after.key in _GLUE:
+            for end, whole in _runs(form, sentence, place + 1, forms):
+                yield Span(tuple(range(start + place, start + end)), whole)
+        if form.slots & _VERBS and english and _modifies(after):
+            for noun in _modified_nouns(sentence, place):
+                for end, whole in _runs(form, sentence, noun, forms):
+                    if whole.slots & _VERBS:
+                        yield Span((start + place, *range(start + noun, start + end)), whole)
+
+
+def _modifies(form: Form) -> bool:
+    return (form.slots & _MODIFIERS > 0 and form.kind == Kind.WORD) or form.key in lists.QUANTIFIERS
 
 
 def _modified_nouns(sentence: Sequence[Form], verb: int) -> Iterator[int]:
     """Yield each noun that only modifiers part from a verb, as in "pay close attention"."""
     for place in range(verb + 2, min(verb + 2 + _MAX_MODIFIERS, len(sentence))):
-        modifier, form = sentence[place - 1], sentence[place]
-        modifies = modifier.kind is Kind.WORD and modifier.slots & _MODIFIERS
-        if not (modifies or modifier.key in lists.QUANTIFIERS):
+        if not _modifies(sentence[place - 1]):
             return
+        form = sentence[place]
         follows = form.slots & NOUNS and not sentence[verb].followers.isdisjoint(form.guises)
-        if follows and form.kind is Kind.WORD and form.key not in _AFTER_A_GAP:
+        if follows and form.kind == Kind.WORD and form.key not in _AFTER_A_GAP:
             yield place
 
 
@@ -70,7 +74,7 @@ def _verbs_before(sentence: Sequence[Form], place: int) -> Iterator[int]:
     guises = sentence[place].guises
     for verb in range(place - 2, max(place - 2 - _MAX_OBJECT, -1), -1):
         between, form = sentence[verb + 1], sentence[verb]
-        if between.kind is Kind.MARK and between.key not in ("-", "'"):
+        if between.kind == Kind.MARK and between.key not in ("-", "'"):
             return
         if not form.followers.isdisjoint(guises) and form.row:
             yield verb

@@ -6,7 +6,7 @@ from math import exp
 from pylex.text import lists
 from pylex.text.forms import CLOSED_CLASS, UPPER, Form, Forms, Kind, Word
 from pylex.text.lemmas import ACRONYM, COMMON, FAMOUS, NAMES, PERSON, PROPER
-from pylex.text.tokens import Token
+from pylex.text.tokens import Token, make
 
 NO_DOUBT = -4.0
 """The log-odds of a name below which a word is plainly ordinary."""
@@ -46,7 +46,10 @@ def named(token: Token, form: Form, odds: Sequence[float], *, accompanied: bool 
         listed = bool(form.traits & PROPER)
     listed = listed and not (kind == PERSON and accompanied)
     content = token.content or exp(person) + exp(place) + exp(thing) > 1
-    return Token(*token[:6], content, token.id, (person, place, thing), listed=listed)
+    found: Token = make(
+        Token, (*token[:6], content, token.id, (person, place, thing), (), None, listed)
+    )
+    return found
 
 
 def _shouts(form: Form) -> bool:

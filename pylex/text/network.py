@@ -19,7 +19,8 @@ WEIGHTS = LEXICON / "text_weights.npz"
 HASH_BITS = 20
 DILATIONS = (1, 2, 1, 4, 1)
 """How far to each side each convolution looks."""
-_STEPS = np.multiply.outer(DILATIONS, [-1, 0, 1])[:, None]
+_REACHES = sorted(set(DILATIONS))
+_STEPS = np.multiply.outer(_REACHES, [-1, 0, 1])[:, :, None]
 
 CLASSES = (*(pos for pos in SLOT for _ in range(2)), "verb", *WORD_CLASSES[len(SLOT) :])
 """The word class of each answer for a word: the slots, an auxiliary, and the function words."""
@@ -70,11 +71,12 @@ def read_words(
     padded[:-1] = _rounded(embedded if masks is None else embedded * masks[-1])
     vectors: Floats = padded[:-1]
     windows = _windows(words.places)
+    zeros = np.zeros_like(vectors)  # NumPy compares with these four times faster than with a 0.
     for layer in range(len(DILATIONS)):
         seen = padded.take(windows[layer], axis=0).reshape(count, 3 * width)
         change: Floats = seen @ network[f"convolution {layer}"].reshape(3 * width, width)
         change += network[f"bias {layer}"]
-        change = _rounded(np.maximum(change, 0, out=change))
+        change = _rounded(np.maximum(change, zeros, out=change))
         if masks is not None:
             change *= masks[layer]
         if trace is not None:
@@ -83,10 +85,11 @@ def read_words(
     return vectors
 
 
-def _windows(places: Ints) -> Ints:
-    """Return the rows that each convolution sees, (layers, words, 3); -1 if outside a sentence."""
-    rows = np.arange(len(places))[:, None] + _STEPS
-    return np.where(places.take(rows, mode="clip") == places[:, None] + _STEPS, rows, -1)
+def _windows(places: Ints) -> list[Ints]:
+    """Return the rows that each convolution sees, (words, 3); -1 if outside a sentence."""
+    rows = np.arange(len(places)) + _STEPS
+    rows[places.take(rows, mode="clip") != places + _STEPS] = -1
+    return [rows[_REACHES.index(dilation)].T for dilation in DILATIONS]
 
 
 def score_words(network: Arrays, vectors: Floats) -> tuple[Floats, Floats]:
@@ -121,7 +124,7 @@ def save(network: Arrays, path: StrPath) -> None:
 def _embedded(network: Arrays, inputs: Inputs, weights: str) -> Floats:
     rows = network["embeddings"].take(inputs.features.T, axis=0)
     if rows.dtype == np.int8:
-        total = rows.sum(axis=0, dtype=np.int16) / np.float32(_EMBEDDING_STEPS)
+        total = np.add.reduce(rows, dtype=np.int16) / np.float32(_EMBEDDING_STEPS)
     else:
         total = rows.sum(axis=0)
     return np.asarray(total + _rounded(inputs.numbers.copy()) @ network[weights])

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from pylex.lexicons import Lexicon, open_lexicon
 from pylex.lexicons.languages import function_words, language
-from pylex.text.decisions import Verdict, Weighed, plain_tokens
+from pylex.text.decisions import Verdict, Weighed, sketches, tokens_of
 from pylex.text.forms import REMEMBERED, Form, Kind, Word
 from pylex.text.multiwords import Span
-from pylex.text.tokens import Reading, Token
+from pylex.text.tokens import Reading
 
 Floats = NDArray[np.float64]
 
@@ -126,7 +126,7 @@ class WordClasses:
             start = len(contexts)
             weights = np.array([word.weights for word in known[start : start + len(row)]])
             for place, form in enumerate(row[1:], 1):
-                if form.spelling[:1].isupper() and row[place - 1].kind is not Kind.MARK:
+                if form.spelling[:1].isupper() and row[place - 1].kind != Kind.MARK:
                     weights[place, NOUN] *= _NAME
             contexts += list(self._chances(weights))
         # Without a class in the lexicon, the context alone is too little to go by.
@@ -134,14 +134,13 @@ class WordClasses:
             _CLASS_NAMES[chances.argmax()] if word.closed else "other"
             for word, chances in zip(known, contexts, strict=True)
         ]
-        tokens = plain_tokens(words, forms, classes)
+        found = sketches(forms)
         for place, form in enumerate(forms):
             if form.readings:
                 (lemma, pos, readings), content = _verdict(form, known[place], contexts[place])
                 if not content and not pos == classes[place] == "verb":
                     lemma, pos = form.key, None  # Only an auxiliary keeps its lemma.
-                pos = pos or classes[place]
-                tokens[place] = Token(*tokens[place][:3], lemma, pos, readings, content)
+                found[place] = lemma, pos, readings, content
         multiwords = []
         for places, form in spans:
             # Wordnets made by translation list runs of function words, such as "de la".
@@ -151,7 +150,7 @@ class WordClasses:
             # A multiword tends to have the class of its first word.
             chances = word.weights * (contexts[places[0]] + _UNLISTED)
             multiwords.append((_verdict(form, word, chances)[0], odds))
-        return Weighed(tokens, None, multiwords)
+        return Weighed(tokens_of(words, found, classes), None, multiwords)
 
     def _chances(self, weights: Floats) -> Floats:
         """Return the probabilities of classes, given their weights; both are (words, classes)."""
@@ -203,9 +202,9 @@ class WordClasses:
 
     def _closed_classes(self, form: Form, lemma: str | None) -> list[int]:
         if form.kind in (Kind.MARK, Kind.NUMBER):
-            return [MARK if form.kind is Kind.MARK else NUMBER]
+            return [MARK if form.kind == Kind.MARK else NUMBER]
         # A glossary means its terms, and an acronym is no function word.
-        if form.kind is Kind.WORD and (form.term or form.key in self._lexicon.stop_words):
+        if form.kind == Kind.WORD and (form.term or form.key in self._lexicon.stop_words):
             return []
         words = self._lists.words
         classes = [number for name, number in _LISTS.items() if form.key in words[name]]

@@ -1,6 +1,6 @@
 """The text stage from end to end: words, sentences, multiwords and readings."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
@@ -110,11 +110,11 @@ class Reader:
         rows = [row for passage in passages for row in passage.forms]
         if not rows:
             return [[] for _ in passages]
-        words = [word for passage in passages for row in passage.words for word in row]
+        words = [*chain(*[row for passage in passages for row in passage.words])]
         forms = [*chain(*rows)]
         idle, spans = set[int](), list[Span]()
         for start, row in zip(accumulate(map(len, rows), initial=0), rows, strict=False):
-            idle.update(start + place for place in idle_words(row) if self.forms.english)
+            idle.update(map(start.__add__, idle_words(row) if self.forms.english else ()))
             spans += propose(row, start, self.forms) if merge else ()
         targets = {place for place, given in enumerate(givens) if given.id}
         short = _abbreviated(passages)
@@ -125,7 +125,7 @@ class Reader:
             and (span.form.term or not idle.issuperset(span.places))  # "as well" in "as well as"
             and (span.form.term or short.keys().isdisjoint(span.places))
         ]
-        numbers = np.repeat(np.arange(len(passages)), [len(passage.forms) for passage in passages])
+        numbers = np.arange(len(passages)).repeat([len(passage.forms) for passage in passages])
         tokens, names, verdicts = (
             self._foreign(words, rows, spans)
             if self._foreign
@@ -136,7 +136,7 @@ class Reader:
                 tokens[place] = tokens[place]._replace(content=False)
         if names is not None:
             names = names + name_evidence(givens) if givens else names
-            _name(tokens, rows, names)
+            _name(tokens, forms, map(len, rows), names)
         if givens:
             tokens = [*map(corrected, tokens, forms, givens)]
         for place in short.keys() - targets:
@@ -159,12 +159,13 @@ def _abbreviated(passages: Sequence[Split]) -> dict[int, Mapping[str, str]]:
     return found
 
 
-def _name(tokens: list[Token], sentences: Sequence[Sequence[Form]], names: Floats) -> None:
-    """Give each token that may be a name its odds."""
-    forms = [*chain(*sentences)]
-    starts = {*accumulate(map(len, sentences), initial=0)}
-    places = np.flatnonzero(names.max(axis=1) >= NO_DOUBT)
-    people = {n for n in np.flatnonzero(names[:, 0] > 0).tolist() if forms[n].content}
+def _name(
+    tokens: list[Token], forms: Sequence[Form], lengths: Iterable[int], names: Floats
+) -> None:
+    """Give each token that may be a name its odds. The `lengths` are the sentences'."""
+    starts = {*accumulate(lengths, initial=0)}
+    places = (np.maximum.reduce(names.T.copy()) >= NO_DOUBT).nonzero()[0]
+    people = {n for n in (names[:, 0] > 0).nonzero()[0].tolist() if forms[n].content}
     for place, odds in zip(places.tolist(), names[places].tolist(), strict=True):
         before = place not in starts and place - 1 in people
         after = place + 1 not in starts and place + 1 in people

@@ -95,7 +95,8 @@ class Words:
             return (word, 0, self._forms.get(word)), (mark, len(word), self._forms.get(mark))
         if chunk == "-":  # With spaces around it, a hyphen is a dash and joins nothing.
             return ((chunk, 0, self._forms.get("--")),)
-        return tuple(self._pieces(chunk, "".join(map(_outline, chunk))))
+        own = chunk.isascii() and chunk.isprintable() and " " not in chunk
+        return tuple(self._pieces(chunk, chunk if own else "".join(map(_outline, chunk))))
 
     def _pieces(self, chunk: str, outline: str) -> Iterator[Word]:
         atoms = [match.span() for match in _ATOM.finditer(outline)]

@@ -53,7 +53,7 @@ def learn_expectations(examples: Sequence[Example]) -> Arrays:
     if not vectors.usable(examples[0]):
         return {}
     keys = np.concatenate(
-        [e.shared(Neighbourhood).keys[e.span[e.exact]] for e in each(examples, "Keys")]
+        [e.shared(Neighbourhood).keys.T[e.span[e.exact]] for e in each(examples, "Keys")]
     )
     keys, uses = np.unique(keys, return_counts=True)
     keys = keys[uses >= min(_LEAST_USES, uses.max())]
@@ -63,8 +63,8 @@ def learn_expectations(examples: Sequence[Example]) -> Arrays:
         rows = example.competitors(tagged=True) & ambiguous
         taught, sizes = np.unique(example.span[rows], return_counts=True)
         words, players = expectations.roles(example)
-        used, players = np.unique(players[taught], return_inverse=True)
-        marks = expectations.marks(example, keys)[taught]
+        used, players = np.unique(players.T[taught], return_inverse=True)
+        marks = expectations.marks(example, keys).T[taught]
         columns = vectors.sense_vectors(example), example.exact, example.prior().astype("f")
         parts.append((players + known, marks, sizes, *(column[rows] for column in columns)))
         vocabulary.append(words[used].astype(np.float16))

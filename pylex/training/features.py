@@ -62,8 +62,8 @@ class Features:
                     self.fixed += found.values * source.fixed[found.feature] / POINTS
             elif isinstance(found, Points | Doubt):
                 found = found._replace(values=found.values.astype(np.float16))
-                for about, feature, values in doubts_of(found):
-                    self.doubts[about, f"{source.name}: {feature}"] = values
+                for about in doubts_of(found):
+                    self.doubts[about, f"{source.name}: {found.feature}"] = found.values
                 if isinstance(found, Points):
                     self.columns[source.name, found.feature] = found.values
                     if found.wide:

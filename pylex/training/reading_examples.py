@@ -140,7 +140,7 @@ def _classes(word: Word, form: Form, label: Label) -> tuple[tuple[str, ...], str
     end, classes, lemma = start + len(text), label.classes, label.lemma
     if form.kind > Kind.NUMBER:
         return () if form.readings else (form.pos or "other",), None
-    if form.kind is Kind.NUMBER:
+    if form.kind == Kind.NUMBER:
         counted = classes in (("noun",), ("adjective",)) and form.slots
         return classes if counted else ("number", "noun", "adjective"), None
     if end > label.end:  # "well-known" in a treebank, or "ill" for "I'll".
@@ -149,7 +149,7 @@ def _classes(word: Word, form: Form, label: Label) -> tuple[tuple[str, ...], str
     elif (start, end) != (label.start, label.end) and ORDINARY in label.names:  # In a multiword.
         head = start == label.start if classes == ("verb",) else end == label.end
         classes, lemma = classes if head and classes in (("verb",), ("noun",)) else (), None
-    if form.kind is Kind.FUNCTION:
+    if form.kind == Kind.FUNCTION:
         allowed = (*FUNCTION, "adverb")
         classes = tuple(pos for pos in classes if pos in allowed) or allowed
     return classes, lemma

@@ -113,7 +113,7 @@ class Typist:
         form, pos = self._reader.forms.get(word), label.classes[0]
         ending = match[0] if (match := _ENDING.search(word)) else ""
         inflected = {lemma != word for lemma, own, _ in form.readings if own == pos}
-        regular = word.isalpha() and form.kind is Kind.WORD and inflected == {bool(ending)}
+        regular = word.isalpha() and form.kind == Kind.WORD and inflected == {bool(ending)}
         return (pos, ending) if regular else None
 
 

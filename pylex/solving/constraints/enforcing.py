@@ -60,7 +60,7 @@ class Enforcer:
         for part, evidence in enumerate(weighed if self._places else ()):
             tied = [member.variable for tie in self._ties for member in tie if member.part == part]
             after[part].close_escapes(
-                evidence.total(), None if OneSubject() in self._places else tied
+                evidence.total, None if OneSubject() in self._places else tied
             )
         spanning = [tie for tie in self._ties if not ties.share(tie, self._before, after)]
         if OneSubject() in self._places:
