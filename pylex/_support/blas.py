@@ -1,11 +1,14 @@
 """Keeps NumPy's matrix products on one thread while pylex works."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
-_controller = cache(ThreadpoolController)
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 def one_thread() -> AbstractContextManager[object]:
@@ -13,5 +16,7 @@ def one_thread() -> AbstractContextManager[object]:
 
     On a busy machine, threads that wait for each other make tagging several times slower.
     """
-    limit: AbstractContextManager[object] = _controller().limit(limits=1, user_api="blas")
+    if all(library.num_threads == 1 for library in _blas().lib_controllers):
+        return nullcontext()
+    limit: AbstractContextManager[object] = _blas().limit(limits=1)
     return limit

@@ -1,5 +1,6 @@
 """Spread work over processes, or over whatever backend joblib has been given."""
 
+import atexit
 import gc
 import os
 import signal
@@ -66,6 +67,7 @@ def collect_seldom() -> None:
     gc.set_threshold(1_000_000, 50, 100)
     # joblib's workers collect every second, which would walk all the look-up tables each time.
     gc.callbacks.append(keep_survivors)
+    atexit.register(gc.freeze)  # Nor need they be walked and freed on the way out.
     # Once it has freed a block this large, glibc keeps a passage's arrays' pages for the next.
     bytes(_LARGE_BLOCK)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from pylex.features.arrays import Bools, Ints
 from pylex.features.derived import Hashes, hashed
+from pylex.lexicons.memo import Memo
 from pylex.text.tokens import WORD_CLASSES, Token
 
 # One letter stands for a token. Besides these: B is a form of "be", a an auxiliary, G a verb
@@ -55,23 +56,15 @@ _RECORD = np.dtype("u4, u4, u4, u4, u1, u1, ?, ?, ?, ?, ?, ?")
 def columns(tokens: Sequence[Token]) -> Columns:
     """Return the columns of some tokens."""
     packed = [
-        _packed(t.text, t.lemma, t.pos, t.content, not t.id, not t.name, not t.expansion)
+        _known[t.text, t.lemma, t.pos, t.content, not t.id, not t.name, not t.expansion]
         for t in tokens
     ]
     records = np.frombuffer(b"".join(packed), _RECORD)
     return Columns(*[records[name].copy() for name in _RECORD.names or ()])
 
 
-@lru_cache(maxsize=1 << 15)
-def _packed(
-    text: str,
-    lemma: str,
-    pos: str,
-    content: bool,
-    no_target: bool,
-    no_name: bool,
-    no_expansion: bool,
-) -> bytes:
+def _packed(token: tuple[str, str, str, bool, bool, bool, bool]) -> bytes:
+    text, lemma, pos, content, no_target, no_name, no_expansion = token
     lower, capital = text.lower(), text[:1].isupper()
     lexical = content or not no_target
     if pos != "verb":
@@ -84,6 +77,9 @@ def _packed(
     ending = _ending(capital, text.endswith("s"), text.endswith("ed"), text.endswith("ing"))
     flags = content, capital, text[1:2].isupper(), not no_target, not no_name, not no_expansion
     return _PACKED.pack(*written, ending, WORD_CLASSES.index(pos), ord(letter), *flags)
+
+
+_known = Memo(_packed, 3 << 14)
 
 
 @lru_cache

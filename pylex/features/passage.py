@@ -13,6 +13,7 @@ import numpy as np
 
 from pylex.features.arrays import Bools, Floats, Ints, Runs, ranges
 from pylex.features.columns import Columns, columns
+from pylex.lexicons.memo import per_lexicon
 from pylex.lexicons.opening import MODERN_NAME
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
 from pylex.text.tokens import Multiword, Reading, Segment, Token
@@ -118,9 +119,8 @@ class Passage(_Sharing):
         self._find_candidates([*map(found.__getitem__, numbers)])
 
     def _find_candidates(self, readings: Sequence[Sequence[Reading]]) -> None:
-        blocks = _blocks(self.lexicon)
         flat = [*chain(*readings)]
-        packed = [*map(blocks, map(itemgetter(0), flat), map(itemgetter(1), flat))]
+        packed = [*map(_blocks(self.lexicon), map(itemgetter(0, 1), flat))]
         starts, sizes, codes, below = np.frombuffer(b"".join(packed), np.int64).reshape(-1, 4).T
         counts = np.fromiter(map(len, packed), int, len(flat)) // _BLOCK.size
         fits = np.fromiter(map(itemgetter(2), flat), float, len(flat)).repeat(counts)
@@ -293,16 +293,11 @@ def _rivals(segments: Sequence[Segment]) -> list[Multiword]:
     return rivals
 
 
-@lru_cache(maxsize=8)
-def _blocks(lexicon: Lexicon) -> Callable[[str, str | None], bytes]:
-    """Return a look-up of a reading's senses, as packed blocks of adjacent rows."""
-
-    @lru_cache(maxsize=1 << 15)
-    def blocks(lemma: str, pos: str | None) -> bytes:
-        packed, below = b"", 0
-        for first, size in lexicon.runs(lemma, pos):
-            packed += _BLOCK.pack(first, size, _POS[pos], below)
-            below += size
-        return packed
-
-    return blocks
+@per_lexicon(1 << 15)
+def _blocks(lexicon: Lexicon, reading: tuple[str, str | None]) -> bytes:
+    """Return a lemma's senses of one part of speech, as packed blocks of adjacent rows."""
+    packed, below = b"", 0
+    for first, size in lexicon.runs(*reading):
+        packed += _BLOCK.pack(first, size, _POS[reading[1]], below)
+        below += size
+    return packed

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -57,14 +58,11 @@ def spots(passage: Passage) -> Ints:
 def arcs(passage: Passage) -> Arcs:
     """Return the relations that the patterns find."""
     text = passage.shared(letters)
-    found = [
-        number
-        for kind, pattern in enumerate(_PATTERNS)
-        for match in pattern.finditer(text)
-        for number in (kind, match.start("head"), match.start("dependent"))
-    ]
-    table = np.array(found, int).reshape(-1, 3).T
-    return Arcs(table[0], *passage.shared(spots).searchsorted(table[1:]))
+    found = [[*pattern.finditer(text)] for pattern in _PATTERNS]
+    matches = [*chain(*found)]
+    ends = [[*map(re.Match.start, matches, repeat(group))] for group in ("head", "dependent")]
+    kinds = np.arange(len(found)).repeat([*map(len, found)])
+    return Arcs(kinds, *passage.shared(spots).searchsorted(ends))
 
 
 def word_arcs(passage: Passage) -> Arcs:

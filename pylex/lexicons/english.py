@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import Stemmer
 
@@ -71,8 +71,8 @@ def tables() -> Tables:
 def bases(form: str) -> list[tuple[str, str]]:
     """Return each lemma and part of speech that a folded form could be an inflection of."""
     found = _word_bases(form)
-    first, gap, rest = form.partition("_")
-    if gap:
+    if "_" in form:
+        first, _, rest = form.partition("_")
         # A verb inflects at the front (took off), and a noun at either end (attorneys general).
         start, _, last = form.rpartition("_")
         found += [(f"{base}_{rest}", pos) for base, pos in _word_bases(first) if pos != "adjective"]
@@ -125,7 +125,7 @@ def _irregular_forms() -> dict[tuple[str, str], list[str]]:
 
 
 def _word_bases(form: str) -> list[tuple[str, str]]:
-    found = [(base, pos) for base, pos in tables().irregular.get(form, ())]
+    found: list[Any] = [*map(tuple, tables().irregular.get(form, ()))]
     for pos, suffix, pattern, replacement in () if "_" in form else _rules(form[-3:]):
         # WordNet lists a word as its own base where it only looks inflected: bed, gas.
         if (form, pos) not in found and (ending := pattern.search(form, len(form) - _LONGEST)):

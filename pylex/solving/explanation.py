@@ -43,7 +43,8 @@ class Explanation:
         """Return the explanation of an outcome, of whose options the `listed` can be answers."""
         options, passage = outcome.options, outcome.options.passage
         texts = [*map(attrgetter("text"), passage.tokens)]
-        for span in passage.rivals.keys() & options.span[outcome.chosen].tolist():
+        spans = options.span[outcome.chosen]
+        for span in spans[passage.is_rival[spans]].tolist():
             texts[passage.places[span]] = passage.spans[span].text
         return cls(
             texts,

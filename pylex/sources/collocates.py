@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pylex.lexicons import Lexicon
 
 BITS = 24
+_BLOCK = 512
 _LEVELS = [learned.SENSE, learned.PARENT, learned.CLASS]
 
 
@@ -47,9 +48,8 @@ class Collocates(DictionaryCollocates):
             return
         weights = passage.model.arrays["collocates.weights"]
         near = passage.shared(Neighbourhood)
-        by_key = np.zeros((len(near.keys), len(passage)), np.int16)
-        for level in slots(passage):
-            by_key += weights[level]
+        found = [np.add.reduce(weights[block], dtype=np.int16) for block in slots(passage)]
+        by_key = np.concatenate(found, 1)
         total = np.add.reduce(by_key, dtype=np.int16)
         yield Points("neighbours", total / learned.STEPS, absolute=True)
         there = (near.tokens >= 0).take(passage.span, 1)
@@ -64,10 +64,12 @@ class Collocates(DictionaryCollocates):
 
 
 def slots(passage: Passage) -> Iterator[Ints]:
-    """Yield, for each level, the slots of the weights: (neighbourhood's keys, candidates)."""
+    """Yield the weights' slots, (levels, keys, candidates), in blocks that the processor caches."""
     levels = learned.slots(passage.shared(learned.levels).T[_LEVELS], BITS).astype(np.intp)
     keys = learned.slots(passage.shared(Neighbourhood).keys, BITS).astype(np.intp)
-    return map(keys.take(passage.span, 1).__xor__, levels)
+    for start in range(0, len(passage) or 1, _BLOCK):
+        block = slice(start, start + _BLOCK)
+        yield levels[:, None, block] ^ keys.take(passage.span[block], 1)
 
 
 def _company(lexicon: Lexicon, model: Model) -> Arrays:

@@ -61,9 +61,11 @@ class Definitions(TrainedSource):
             _, left, right = belief.shared(tied)
             senses = passage.shared(vectors.sense_vectors)
             products = np.einsum(
-                "ij,ij->i", senses.take(left, 0), senses.take(right, 0), dtype=np.float32
+                "ij,ij->i", senses.take(left, 0), senses.take(right, 0), dtype=np.int32
             )
-            yield Pairs("related senses", left, right, products / vectors.LENGTH**2)
+            yield Pairs(
+                "related senses", left, right, products.astype(np.float32) / vectors.LENGTH**2
+            )
 
 
 def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints]:
@@ -78,7 +80,7 @@ def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints]:
     places = np.arange(len(context.places)) + (2 * context.document + 2) * _REACH
     salts = places // _REACH * _SALT
     # A table of the terms in and beside each stretch rejects most signatures' terms at once.
-    last = (256 << len(terms).bit_length()) - 1
+    last = (128 << len(terms).bit_length()) - 1
     present = np.zeros(last + 1, bool)
     present[(terms ^ salts[context.owners] + _STRETCHES * _SALT) & last] = True
     slots = signatures >> 8

@@ -74,6 +74,10 @@ class Form:
     guises: tuple[int, ...]
     followers: frozenset[int]
     """The codes that it has in a multiword, and those of the words that may follow it there."""
+    stops: bool
+    """Whether it ends in a mark that may end a sentence."""
+    common: bool
+    """Whether it is an ordinary word of the language, which is written in lower case."""
     row: bytes = b""
     """A ROW, or nothing if the network looks past it."""
     readings: tuple[Reading, ...] = ()
@@ -86,8 +90,6 @@ class Form:
     """Whether context decides between its readings, or between them and none."""
     traits: int = 0
     """The traits of all its readings."""
-    common: bool = False
-    """Whether it is an ordinary word of the language, which is written in lower case."""
 
     @property
     def term(self) -> bool:
@@ -131,14 +133,18 @@ class Forms:
             entries, english = self._entries(self.lexicon.bases(usual))
         elif self.english and key in _CONTRACTIONS:
             entries, english = self._entries(self.lexicon.bases(_CONTRACTIONS[key]))
-        kind = self._kind(spelling, key, entries)
-        common = bool(_traits(english or entries) & COMMON)
-        if _traits(entries + english) & ACRONYM:
+        kind, ours, theirs = self._kind(spelling, key, entries), _traits(entries), _traits(english)
+        common = bool((theirs or ours) & COMMON)
+        if (ours | theirs) & ACRONYM:
             entries = _matching(entries, spelling, key, kind, common)
             english = _matching(english, spelling, key, kind, common)
         case = LOWER if not spelling[:1].isupper() else UPPER if spelling[1:].isupper() else TITLE
-        plain = key.strip("_") or key, _CLASSES.get(kind), kind == Kind.WORD
-        form = Form(spelling, key, kind, case, *plain, *self.pairs.links(key, bases), common=common)
+        guises, followers = self.pairs.links(key, bases)
+        plain, pos, stops = key.strip("_") or key, _CLASSES.get(kind), spelling[-1:] in ".!?"
+        content = kind == Kind.WORD
+        form = Form(
+            spelling, key, kind, case, plain, pos, content, guises, followers, stops, common
+        )
         if lemma:
             entries = self._entries([(self.lexicon.fold(lemma), None)])[0] or entries
         if entries:
@@ -228,9 +234,11 @@ def _add_readings(form: Form, entries: Sequence[Entry], english: bool) -> None:
         totals[slot] += weight
         form.traits |= traits
         form.slots |= 1 << slot
-    total, found = sum(totals), weights.items()
-    form.readings = tuple([make(Reading, (r[0], r[1], log(w / total))) for r, w in found])
-    form.shares = tuple([(*reading, log(w / totals[reading[2]])) for reading, w in found])
+    total, readings, shares = sum(totals), [], []
+    for (lemma, pos, slot), weight in weights.items():
+        readings.append(make(Reading, (lemma, pos, log(weight / total))))
+        shares.append((lemma, pos, slot, log(weight / totals[slot])))
+    form.readings, form.shares = tuple(readings), tuple(shares)
     if form.kind not in CLOSED_CLASS:
         form.lemma, pos, _ = max(weights, key=weights.__getitem__)
         form.pos, form.content = pos if english else None, True
@@ -256,6 +264,6 @@ def _row(form: Form, entries: Sequence[Entry]) -> bytes:
     shape += MODAL * (key in lists.MODALS)
     if form.kind == Kind.WORD and (key in lists.FUNCTION or key in lists.EITHER):
         key = key.upper()  # The acronym IT is not the word "it".
-    spelled = map(code, (key, likeliest, key[-2:], key[-3:], key[:3]))
+    spelled = code(key), code(likeliest), code(key[-2:]), code(key[-3:]), code(key[:3])
     senses = traits, fields.get("noun", 0), fields.get("verb", 0), frames
     return _ROW.pack(*spelled, form.kind, form.case, shape, slots, *senses, *weights)

@@ -57,7 +57,7 @@ def passages(text: str) -> Iterator[tuple[int, str]]:
 def sentences(words: list[Word], text: str, offset: int) -> list[list[Word]]:
     """Group the words of a text that starts at `offset` into sentences."""
     cuts = {0, len(words), *_line_cuts(words, text, offset)}
-    for place in [n for n, (_, _, form) in enumerate(words) if form.spelling[-1:] in ".!?"]:
+    for place in [n for n, (_, _, form) in enumerate(words) if form.stops]:
         # The full stop of "1." in a list is part of the item.
         if place - 1 not in cuts or not _ITEM.match(text, words[place - 1][1] - offset):
             cuts.add(_stop_cut(words, place))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, islice
 
+from pylex.lexicons.memo import Memo
 from pylex.text import lists
 from pylex.text.forms import REMEMBERED, Form, Forms, Word
 
@@ -65,7 +66,7 @@ class Words:
 
     def __init__(self, forms: Forms) -> None:
         self._forms = forms
-        self._remembered = lru_cache(REMEMBERED // 2)(self._cut)
+        self._remembered = Memo(self._cut, REMEMBERED)
 
     def __call__(self, text: str, offset: int) -> list[Word]:
         """Return the words of a text that starts at `offset`."""
@@ -76,7 +77,7 @@ class Words:
         return [
             (word, start + at, form)
             for chunk, start in zip(parts[1::2], starts, strict=False)
-            for word, at, form in (remembered(chunk) if len(chunk) < 40 else cut(chunk))
+            for word, at, form in (remembered[chunk] if len(chunk) < 40 else cut(chunk))
         ]
 
     def closed(self, sentence: list[Word]) -> list[Word]:

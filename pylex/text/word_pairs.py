@@ -1,7 +1,6 @@
 """Which words follow which in a lexicon's multiwords, which spares most look-ups of them."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,8 +16,9 @@ OWNERS = {code(word): f"{word}'s" for word in ("one", "someone")}
 """What a dictionary writes for any possessive, by the code that it begins with."""
 
 _JOINT = re.compile(r"_|(?<=[^_])(?='s?(?:_|$))")
-_BUCKET_SHIFT = 17
-_NOTHING: frozenset[int] = frozenset()
+_PARTS = ("buckets", "firsts", "starts", "seconds")
+_USUAL = {own: own for own in (frozenset[int](), frozenset({END}))}
+"""The followers of most forms, which share one set."""
 
 
 class WordPairs:
@@ -26,10 +26,9 @@ class WordPairs:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        layers = [layer.derived("word-pairs-4", _compile) for layer in lexicon.layers]
-        self._pairs = [
-            (pairs["firsts"].data, pairs["seconds"].data, pairs["buckets"].data) for pairs in layers
-        ]
+        self._english = lexicon.language == "english"
+        layers = [layer.derived("word-pairs-5", _compile) for layer in lexicon.layers]
+        self._pairs = [[pairs[part].data for part in _PARTS] for pairs in layers]
 
     def links(
         self, key: str, bases: Sequence[tuple[str, str | None]]
@@ -38,23 +37,25 @@ class WordPairs:
         if "/" in key:
             key = key.replace("/", "_")
             bases = self._lexicon.bases(key)
-        guises, followers = self._guises(key, bases), list[int]()
-        for firsts, seconds, buckets in self._pairs:
+        guises, found = self._guises(key, bases), []
+        for buckets, firsts, starts, seconds in self._pairs:
             for guise in guises:
-                low, high = buckets[guise >> _BUCKET_SHIFT], buckets[(guise >> _BUCKET_SHIFT) + 1]
-                if low < high:
-                    start = bisect_left(firsts, guise, low, high)
-                    followers += seconds[start : bisect_right(firsts, guise, start, high)]
+                row = buckets[guise * len(buckets) // END]
+                while firsts[row] < guise:
+                    row += 1
+                if firsts[row] == guise:
+                    found += seconds[starts[row] : starts[row + 1]].tolist()
+        followers = frozenset(found)
         if "_" in key:
             first = key.partition("_")[0]
             guises = self._guises(first, self._lexicon.bases(first))
         elif key in lists.POSSESSIVES:
             guises = (*guises, *OWNERS)
-        return guises, frozenset(followers) if followers else _NOTHING
+        return guises, _USUAL.get(followers, followers)
 
     def _guises(self, key: str, bases: Sequence[tuple[str, str | None]]) -> tuple[int, ...]:
-        if self._lexicon.language == "english":
-            return tuple(map(code, {base for base, _ in bases}))
+        if self._english:
+            return tuple(map(code, dict(bases)))
         return (code(self._lexicon.stem(key) or key),)
 
 
@@ -72,6 +73,8 @@ def _compile(lexicon: Lexicon) -> cache.Arrays:
         if joints:
             pairs.append(coded(lemma) << 32 | END)
     ordered = np.unique(np.array(pairs, np.uint64))
-    firsts = (ordered >> 32).astype(np.uint32)
-    buckets = firsts.searchsorted(np.arange(0, END + 1, 1 << _BUCKET_SHIFT)).astype(np.uint32)
-    return {"firsts": firsts, "seconds": ordered.astype(np.uint32), "buckets": buckets}
+    firsts, starts = np.unique(np.append(ordered >> 32, np.uint64(END)), return_index=True)
+    size = 1 << len(firsts).bit_length()
+    buckets = firsts.searchsorted(np.arange(0, END, END // size, np.uint64))
+    parts = buckets, firsts, starts, ordered
+    return {name: part.astype(np.uint32) for name, part in zip(_PARTS, parts, strict=True)}

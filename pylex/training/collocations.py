@@ -28,7 +28,7 @@ def learn_collocates(examples: Sequence[Example]) -> Arrays:
 
     def options(example: Example) -> Options:
         rows = example.competitors(tagged=True)
-        slots = np.vstack(list(collocates.slots(example))).T.astype(np.uint32)
+        slots = np.vstack([*np.dstack([*collocates.slots(example)])]).T.astype(np.uint32)
         return slots[rows], example.span[rows], example.exact[rows], example.prior()[rows]
 
     found = map(options, each(examples, "Collocates"))
