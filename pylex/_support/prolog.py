@@ -29,13 +29,15 @@ def call(module: str, goal: str, **inputs: Any) -> dict[str, Any]:
     The goal should answer with lists, since janus leaks the items of tuples.
     Raises PylexError if Prolog is missing, or the goal fails or throws.
     """
-    if module not in _loaded:
-        _load(module)
+    load(module)
     # The heartbeat lets Python see Ctrl-C. Its flag is per engine, and a thread may get a new one.
     return _query(f"set_prolog_flag(heartbeat, 1000000), python_{module}:({goal})", inputs)
 
 
-def _load(module: str) -> None:
+def load(module: str) -> None:
+    """Load prolog/MODULE.pl, once. Raises PylexError if Prolog is missing."""
+    if module in _loaded:
+        return
     with _lock:
         if not _loaded:
             _start()

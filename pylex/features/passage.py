@@ -99,6 +99,8 @@ class Passage(_Sharing):
         # Tokens and then rivals are numbered in a row, and these are the spans' numbers.
         self._numbers = is_span.nonzero()[0][places[is_span].argsort(kind="stable")]
         self._numbered = self.tokens + [rival.token for rival in rivals]
+        self._columns = columns(self._numbered)
+        self.texts = [token.text for token in self.tokens]
         numbers = self._numbers.tolist()
         self.spans: list[Token] = [*map(self._numbered.__getitem__, numbers)]
         """What each span reads as."""
@@ -217,10 +219,6 @@ class Passage(_Sharing):
             layers += [(layer, mine, self.rows[mine] - start)] if len(mine) else []
             start += len(layer)
         return layers
-
-    @cached_property
-    def _columns(self) -> Columns:
-        return columns(self._numbered)
 
     @cached_property
     def columns(self) -> Columns:

@@ -59,7 +59,7 @@ class Index:
         wanted = key.encode("utf-8", "surrogatepass")
         bucket, offsets = crc32(wanted) % self._size, self._offsets
         for number in self._items[self._buckets[bucket] : self._buckets[bucket + 1]]:
-            if self._text[offsets[number] : offsets[number + 1] - 1] == wanted:
+            if self._text[offsets[number] : offsets[number + 1] - 1].tobytes() == wanted:
                 return number
         return None
 

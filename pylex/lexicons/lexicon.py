@@ -96,10 +96,10 @@ class Lexicon:
     def runs(self, lemma: str, pos: str | None) -> list[tuple[int, int]]:
         """Return the rows of a lemma's senses of one class, as the start and size of each run."""
         return [
-            (start + first, size)
+            (start + first, end - first)
             for start, store, outline in self._outlines
             if (rows := store.rows(lemma))
-            for first, size in outline.runs(rows, pos)
+            for first, end in outline.runs(rows, pos)
         ]
 
     def derived(self, name: str, build: Callable[[Lexicon], cache.Arrays]) -> cache.Arrays:
@@ -109,7 +109,7 @@ class Lexicon:
     @cached_property
     def _outlines(self) -> list[tuple[int, Store, Outline]]:
         """Each layer's first row, its store and its outline."""
-        outlines = (Outline(layer.derived("outline-1", outline_arrays)) for layer in self.layers)
+        outlines = (Outline(layer.derived("outline-2", outline_arrays)) for layer in self.layers)
         return [*zip(self._starts, self.stores, outlines, strict=False)]
 
     def _entry(self, lemma: str) -> tuple[tuple[int, Sense], ...]:
@@ -122,11 +122,10 @@ class Lexicon:
 
     def _synonyms(self, concept: str) -> tuple[str, ...]:
         """Return the headwords of a concept, each once, in the order of their rows."""
-        headwords = [
-            outline.headword(row)
-            for _, store, outline in self._outlines
-            for row in store.members(concept)
-        ]
+        headwords: tuple[str, ...] = ()
+        for _, store, outline in self._outlines:
+            if (number := store.concept_number(concept)) is not None:
+                headwords += outline.headwords(number)
         return tuple(dict.fromkeys(headwords))
 
     def _bases(self, form: str) -> tuple[Root, ...]:

@@ -1,5 +1,6 @@
-"""Each sense's part of speech and headword, which tagging wants too often to decode senses for."""
+"""Senses' parts of speech and concepts' headwords, which tagging wants too often to decode."""
 
+import marshal
 import re
 from collections.abc import Iterable
 
@@ -16,26 +17,32 @@ _RUNS = {pos: re.compile(b"%c+" % letter) for pos, letter in _LETTERS.items()}
 @collector_paused()
 def outline_arrays(senses: Iterable[Sense]) -> Arrays:
     """Return the arrays of an Outline."""
-    rows = [(_LETTERS[sense.pos], sense.headword.encode()) for sense in senses]
+    classes = bytearray()
+    concepts: dict[str, dict[str, None]] = {}
+    for sense in senses:
+        classes.append(_LETTERS[sense.pos])
+        concepts.setdefault(sense.concept, {})[sense.headword] = None
+    headwords = [marshal.dumps(tuple(own)) for own in concepts.values()]
     return {
-        "classes": np.array([letter for letter, _ in rows], np.uint8),
-        "headwords": np.frombuffer(b"".join([headword for _, headword in rows]), np.uint8),
-        "offsets": np.cumsum([0, *(len(headword) for _, headword in rows)], dtype=np.uint32),
+        "classes": np.array(classes, np.uint8),
+        "headwords": np.frombuffer(b"".join(headwords), np.uint8),
+        "offsets": np.cumsum([0, *map(len, headwords)], dtype=np.uint32),
     }
 
 
 class Outline:
-    """Looks up one dictionary's senses by row."""
+    """Looks up one dictionary's senses without decoding them."""
 
     def __init__(self, arrays: Arrays) -> None:
         self._classes = arrays["classes"].tobytes()
         self._headwords, self._offsets = arrays["headwords"].data, arrays["offsets"].data
 
-    def runs(self, rows: range, pos: str | None) -> list[tuple[int, int]]:
-        """Return the start and size of each run of some rows that has a part of speech."""
-        found = _RUNS[pos].finditer(self._classes, rows.start, rows.stop)
-        return [(run.start(), len(run[0])) for run in found]
+    def runs(self, rows: range, pos: str | None) -> Iterable[tuple[int, int]]:
+        """Return the start and end of each run of some rows that has a part of speech."""
+        return map(re.Match.span, _RUNS[pos].finditer(self._classes, rows.start, rows.stop))
 
-    def headword(self, row: int) -> str:
-        """Return the headword in a row."""
-        return str(self._headwords[self._offsets[row] : self._offsets[row + 1]], "utf-8")
+    def headwords(self, concept: int) -> tuple[str, ...]:
+        """Return the headwords of a concept, given its number in the order of first rows."""
+        start, end = self._offsets[concept], self._offsets[concept + 1]
+        found: tuple[str, ...] = marshal.loads(self._headwords[start:end])
+        return found

@@ -151,13 +151,13 @@ class Store:
         """Return the lemmas that have this stem; English has rules instead, and no keys."""
         return [self._lemmas.key(number) for number in self._keys.members(key)]
 
-    def members(self, concept: str) -> list[int]:
-        """Return the rows of the senses that share a concept."""
-        return self._concepts.members(concept)
+    def concept_number(self, concept: str) -> int | None:
+        """Return a concept's place in `concepts`, if it is there."""
+        return self._concepts.find(concept)
 
     def concept(self, concept: str) -> list[Sense]:
         """Return the senses that share a concept."""
-        return [self.sense(row) for row in self.members(concept)]
+        return [self.sense(row) for row in self._concepts.members(concept)]
 
     def _senses(self, first: int, end: int) -> Iterator[Sense]:
         offsets = self._offsets[first : end + 1].tolist()

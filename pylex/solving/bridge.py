@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pylex._support.prolog import call
+from pylex._support.prolog import call, load
 
 Table = list[list[int | None]]
 Stems = list[list[Sequence[str]]]
@@ -47,17 +47,20 @@ def solve(
     >>> solve([Problem([[0, 1], [0, 0]], [(0, 1, [[0, 3], [1, None]])])])
     [[Solution(chain=[0, 1], score=3, optimal=True, explained=[])]]
     """
-    answers = call(
-        "batch",
-        "solve_batch(Batch, Solver, Count, Seed, Budget, Answers)",
-        Batch=[problem for problem in problems if any(problem)],
-        Solver=solver,
-        Count=chains,
-        Seed=seed,
-        Budget=budget,
-    )["Answers"]
+    # Many a sentence has no choice left to make.
+    batch, answers = [problem for problem in problems if any(problem)], []
+    load("batch")
+    if batch or chains > 1:
+        answers = call(
+            "batch",
+            "solve_batch(Batch, Solver, Count, Seed, Budget, Answers)",
+            Batch=batch,
+            Solver=solver,
+            Count=chains,
+            Seed=seed,
+            Budget=budget,
+        )["Answers"]
     found = ([_solution(*fields) for fields in answer] for answer in answers)
-    # A sentence may have no choice left to make.
     return [next(found) if any(problem) else [Solution([], 0, True, [])] for problem in problems]
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,7 +41,7 @@ class Explanation:
     def of(cls, outcome: Outcome, confidences: Floats | None, listed: Bools) -> Explanation:
         """Return the explanation of an outcome, of whose options the `listed` can be answers."""
         options, passage = outcome.options, outcome.options.passage
-        texts = [*map(attrgetter("text"), passage.tokens)]
+        texts = passage.texts.copy()
         spans = options.span[outcome.chosen]
         for span in spans[passage.is_rival[spans]].tolist():
             texts[passage.places[span]] = passage.spans[span].text

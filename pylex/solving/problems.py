@@ -34,7 +34,11 @@ class Problems:
             floor, ceiling = _bounds(options, own, left, right, values)
             slack = _slack(options, floor, ceiling, chains) if chains > 1 else 0
             kept = kept & _rescuable(options, floor, ceiling, slack)
-            asked = (np.add.reduceat(kept, options.first[:-1], dtype=int) > 1) | options.linked
+            linked = options.linked
+            if chains == 1 and not tied and np.count_nonzero(linked):
+                outclassed, linked = _outclassed(options, floor, ceiling)
+                kept &= ~outclassed
+            asked = (np.add.reduceat(kept, options.first[:-1], dtype=int) > 1) | linked
             for variable in tied:
                 its = slice(*options.first[variable : variable + 2])
                 kept[its] = evidence.allowed[its]
@@ -47,18 +51,20 @@ class Problems:
             for near, far in ((left, right), (right, left)):
                 points += np.bincount(near, np.where(settled[far], values, 0), len(points))
         sent = kept & asked[options.variable]
+        self._settled = (kept & ~sent).nonzero()[0]
+        self._asked = asked.nonzero()[0]
+        self.sent: Ints = sent.nonzero()[0]
+        """The options that the solver sees, in its order."""
+        self._first = self.sent.searchsorted(options.first[np.concatenate((self._asked, [-1]))])
+        self._sentences = self._asked.searchsorted(options.bounds)
+        if not (len(self._asked) or evidence.overlaps):
+            self.problems = [Problem([]) for _ in options.passage.segments]
+            return
         live = sent[left] & sent[right]
         # The clashes come last, so that they overwrite any points for the same pairs.
         clashes = options.clashes(sent)
         left, right = np.concatenate(((left[live], right[live]), clashes), 1)
         values = np.concatenate((values[live], np.full(len(clashes[0]), -np.inf)))
-
-        self._settled = (kept & ~sent).nonzero()[0]
-        self._asked = asked.nonzero()[0]
-        self.sent: Ints = sent.nonzero()[0]
-        """The options that the solver sees, in its order."""
-        self._first = self.sent.searchsorted(np.append(options.first[self._asked], len(options)))
-        self._sentences = self._asked.searchsorted(options.bounds)
         self.problems = self._problems(points, left, right, values)
 
     def chosen(self, solutions: Sequence[Solution]) -> Ints:
@@ -180,3 +186,23 @@ def _rescuable(options: Options, floor: Floats, ceiling: Floats, slack: Floats |
     # A tie goes to the earlier option, so one that can at best tie must come before the leader.
     ties = (ceiling == floor[leader]) & (np.arange(len(floor)) <= leader)
     return np.asarray((ceiling + slack > floor[leader]) | ties)
+
+
+def _outclassed(options: Options, floor: Floats, ceiling: Floats) -> tuple[Bools, Bools]:
+    """Compare each rival with its tokens' own spans together.
+
+    Returns the options of a side that no pair could rescue, and the variables that stay linked.
+    """
+    starts = options.by_span.starts
+    spans, variables = options.span[starts], options.variable[starts]  # (runs,)
+    least, most = np.maximum.reduceat((floor, ceiling), starts, 1)
+    is_rival = options.passage.is_rival[spans]
+    own = (~is_rival).nonzero()[0][variables]
+    with np.errstate(invalid="ignore"):  # If both sides are forbidden, neither wins.
+        loses = (np.bincount(spans, most - least[own]) < 0)[spans] & is_rival
+        wins = (np.bincount(spans, least - most[own]) > 0)[spans] & is_rival
+    # A rival that meets another must beat that too, which is left to the solver.
+    wins &= (np.bincount(spans, np.bincount(variables)[variables] > 2) == 0)[spans]
+    loses[own[wins]] = True
+    undecided = np.bincount(variables, is_rival & ~loses & ~wins) > 0
+    return loses[options.by_span.number], options.linked & undecided
