@@ -106,7 +106,7 @@ class Writer:
                     sense = senses[key] = json_line(sense_fields(word))[1:-1]
                 start, end = piece.span(word.start, word.end) if moved else (word.start, word.end)
                 more = ""
-                if explain or word.id or len(word.parts) > 1:
+                if explain or word.id or word._parts[1:]:
                     more = f", {json_line(_rarer_fields(word, piece, explain))[1:-1]}"
                 words.append(
                     f'{{"text": {quoted(word.text)}, "start": {start}, "end": {end}, {sense}, '

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
-from dataclasses import fields, make_dataclass
 from itertools import pairwise
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from pylex.features.arrays import Ints, Runs
@@ -19,8 +19,6 @@ from pylex.solving.unmatched import unmatched
 from pylex.text.tokens import make
 
 _POINTS = itemgetter(3)
-# A frozen class's constructor takes five times as long, so a Word is made as its mutable twin.
-_OpenWord = make_dataclass("_OpenWord", [field.name for field in fields(Word)], slots=True)
 
 
 class Display(NamedTuple):
@@ -68,21 +66,19 @@ class Answers:
         owners = firsts.searchsorted(chosen, "right") - 1
         sure = explanation.confidences
         tokens = [*map(passage.spans.__getitem__, options.span[chosen].tolist())]
-        columns = zip(
-            tokens,
-            map(passage.lexicon.sense, explanation.rows[chosen].tolist()),
-            explanation.scores[chosen].tolist(),
-            [None] * len(chosen) if sure is None else sure[chosen].tolist(),
-            owners.tolist(),
-            (chosen - firsts[owners]).tolist(),
-            strict=True,
-        )
-        words = [
-            _OpenWord(t.text, t.start, t.end, sense, score, chance, t.id, shares[owner], n, t.parts)
-            for t, sense, score, chance, owner, n in columns
-        ]
-        for word in words:
-            word.__class__ = Word
+        columns = {
+            **{name: map(attrgetter(name), tokens) for name in ("text", "start", "end", "id")},
+            "sense": map(passage.lexicon.sense, explanation.rows[chosen].tolist()),
+            "score": explanation.scores[chosen].tolist(),
+            "confidence": [None] * len(chosen) if sure is None else sure[chosen].tolist(),
+            "_explainer": map(shares.__getitem__, owners.tolist()),
+            "_index": (chosen - firsts[owners]).tolist(),
+            "_parts": map(attrgetter("parts"), tokens),
+        }
+        # A frozen class's constructor takes three times as long as filling its slots by column.
+        words = [*map(object.__new__, [Word] * len(tokens))]
+        for name, column in columns.items():
+            deque(map(getattr(Word, name).__set__, words, column), maxlen=0)
         return words
 
     def runners_up(self) -> list[Ints]:

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from pylex.features.arrays import Bools, Floats, Ints
+from pylex.features.arrays import Bools, Floats, Ints, Runs
 from pylex.features.findings import NAME, NO_FIT, TOGETHER, Cues, SpanCues, SpanPairs, SpanPoints
 from pylex.solving.evidence import Cells, Evidence, SpanFindings, whole
 from pylex.solving.options import Kind, Options
@@ -38,9 +38,10 @@ def compete(
     level, doubted = overall[leaders] * options.is_none, sum(odds.values())
     if options.passage.rivals:
         # A span enters the contest at its best option, be that a sense or *none*.
-        lead = options.by_span.best(doubted * options.is_none)
-        has_senses = options.contested & (options.kind[leaders] == Kind.SENSE)
-        level += (_levelling(options, ranking, overall, unit) - lead) * has_senses
+        some = (options.contested & (options.kind[leaders] == Kind.SENSE)).nonzero()[0]
+        spans = Runs(options.by_span.number[some])
+        lead = spans.best((doubted * options.is_none)[some])
+        level[some] += _levelling(spans, ranking[some], overall[some], unit) - lead
     points = {**evidence.points, LEVELLING: np.rint(level).astype(int)}
     for source, own in odds.items():
         points[source] = points[source] + own if source in points else own
@@ -79,8 +80,8 @@ def _doubts(options: Options, findings: SpanFindings, leaders: Ints) -> dict[str
         if not len(own := concerned[about]):
             continue
         candidates, (sources, values, weights) = leaders[own], zip(*features, strict=True)
-        table = np.array(weights).take(passage.weight_class[candidates], 1)  # (features, own)
-        table *= np.array([row[candidates] for row in values], float)
+        table = np.array(weights, float).take(passage.weight_class[candidates], 1)
+        table *= np.array([row[candidates] for row in values], float)  # (features, own)
         sums: dict[str, Floats] = {}
         for source, row in zip(sources, table, strict=True):
             sums[source] = sums[source] + row if source in sums else row
@@ -119,12 +120,11 @@ def _with_pairs(total: Floats, cells: Iterable[Cells], held: Bools) -> Floats:
     return total
 
 
-def _levelling(options: Options, ranking: Floats, overall: Floats, unit: int) -> Floats:
+def _levelling(spans: Runs, ranking: Floats, overall: Floats, unit: int) -> Floats:
     """Return points that leave a span's best sense what its senses earn on average.
 
     The `ranking` weights that average, and what is averaged is the rest of the `overall` points.
     """
-    spans = options.by_span
 
     def mass(points: Floats) -> Floats:
         """Return the log of the sum of a span's odds, as a multiple of its best sense's."""

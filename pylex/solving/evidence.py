@@ -72,7 +72,7 @@ class SpanFindings(NamedTuple):
     """What the sources say of whole spans, each finding with its source's name."""
 
     points: list[tuple[str, SpanPoints | SpanPairs | SpanCues]]
-    doubts: Mapping[str, list[tuple[str, Floats, Floats]]]
+    doubts: Mapping[str, list[tuple[str, Floats, Sequence[float]]]]
     """By doubt: each feature's source, values, and weight for each class of candidate."""
     doubters: dict[str, None]
     """Those sources, in order."""
@@ -163,7 +163,9 @@ class _Tally:
             self._add_points(name, values, weights)
         return bool(values)
 
-    def _add_points(self, source: str, values: list[Floats], weights: list[Floats]) -> None:
+    def _add_points(
+        self, source: str, values: list[Floats], weights: list[Sequence[float]]
+    ) -> None:
         table = np.empty((len(values), len(self._passage)))  # (features, candidates)
         for feature, own in enumerate(values):
             table[feature] = own
@@ -173,12 +175,12 @@ class _Tally:
                 left = self.allowed & ~ruled_out
                 self.allowed = np.where(self._passage.by_span.best(left), left, self.allowed)
             table[out] = 0
-        table *= np.array(weights).take(self._passage.weight_class, 1)
+        table *= np.array(weights, float).take(self._passage.weight_class, 1)
         points = whole(source, np.add.reduce(table)).astype(int)
         self.points[source] = self.points[source] + points if source in self.points else points
         self.total += points
 
-    def _weight(self, source: Source, feature: str) -> Floats | None:
+    def _weight(self, source: Source, feature: str) -> Sequence[float] | None:
         """Return a feature's weights: a source that was not trained speaks in points."""
         if feature in source.fixed or not (source.trained and self._weights):
             return _by_class([source.fixed.get(feature, 1)])
@@ -213,9 +215,9 @@ class _Tally:
         )
 
 
-def _by_class(weight: Sequence[float]) -> Floats:
+def _by_class(weight: Sequence[float]) -> Sequence[float]:
     """Return a weight for each class of candidate, given that or one for them all."""
-    return np.asarray(weight if len(weight) > 1 else [weight[0]] * WEIGHT_CLASSES, float)
+    return weight if len(weight) > 1 else [weight[0]] * WEIGHT_CLASSES
 
 
 def whole(source: str, points: Floats) -> Floats:

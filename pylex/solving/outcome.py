@@ -57,9 +57,8 @@ class Outcome:
         options, logits = self.options, self._logits
         # A span's senses enter together, at the best of them, against each kind of *none*.
         kinds = Runs(options.by_span.number * Kind.COUNT + options.kind)
-        entered = np.full(len(options), -np.inf)
-        entered[kinds.starts] = np.maximum.reduceat(logits, kinds.starts)
-        of_kind = kinds.best(options.by_span.softmax(entered))
+        entered = np.maximum.reduceat(logits, kinds.starts)
+        of_kind = Runs(options.by_span.number[kinds.starts]).softmax(entered)[kinds.number]
         return np.asarray(self.span_chances() * of_kind * kinds.softmax(logits))
 
     @cached_property

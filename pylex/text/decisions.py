@@ -21,7 +21,7 @@ Sketch = tuple[str, str | None, tuple[Reading, ...], bool]
 """Those, and whether it is a content word."""
 
 _BITS = 1 << np.arange(SLOTS + 1)[:, None]
-_BLOCK = 400
+_BLOCK = 800
 _UNGRAMMATICAL = 8.0
 _CONTENT = 0.7
 """A sense for a function word is half as bad as none for a content word: log 2."""
@@ -124,7 +124,7 @@ def _words(
     logits, slots = logits[doubtful], slots[doubtful] | (strays << answers)[doubtful]
     fits, lexical = _normalised(logits[:, :SLOTS], slots)
     others = logits[:, SLOTS:]
-    meant = (lexical + _CONTENT > np.logaddexp.reduce(others, axis=1)).tolist()
+    meant = (np.exp(lexical + _CONTENT) > np.einsum("ij->i", np.exp(others, dtype=float))).tolist()
     instead = (others.argmax(axis=1) + SLOTS).tolist()
     for place, by_slot, content, other in zip(places, fits.tolist(), meant, instead, strict=True):
         form = forms[place]

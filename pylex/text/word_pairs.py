@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -75,6 +76,6 @@ def _compile(lexicon: Lexicon) -> cache.Arrays:
     ordered = np.unique(np.array(pairs, np.uint64))
     firsts, starts = np.unique(np.append(ordered >> 32, np.uint64(END)), return_index=True)
     size = 1 << len(firsts).bit_length()
-    buckets = firsts.searchsorted(np.arange(0, END, END // size, np.uint64))
-    parts = buckets, firsts, starts, ordered
+    buckets = firsts.searchsorted(np.arange(0, END, END // size, dtype=np.uint64))
+    parts: tuple[Any, ...] = buckets, firsts, starts, ordered
     return {name: part.astype(np.uint32) for name, part in zip(_PARTS, parts, strict=True)}
