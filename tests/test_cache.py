@@ -10,6 +10,7 @@ import pytest
 
 from pylex._support import cache, pruning
 from pylex.errors import PylexError
+from pylex.lexicons.memo import Memo
 
 
 @pytest.fixture(autouse=True)
@@ -168,3 +169,11 @@ def test_a_table_that_builds_on_another_is_not_pruned_meanwhile():
         return dict(cache.arrays("lexicon-abc.inner", lambda: {"values": np.arange(3)}))
 
     assert cache.arrays("lexicon-abc.outer", outer)["values"].tolist() == [0, 1, 2]
+
+
+def test_a_memo_stays_bounded_and_keeps_what_came_first():
+    asked = []
+    memo = Memo(lambda number: asked.append(number) or -number, 10)
+    assert [memo[number] for number in [*range(100), 0, 99]] == [*range(0, -100, -1), 0, -99]
+    assert len(memo) <= 10
+    assert asked == [*range(100)]

@@ -10,7 +10,9 @@ from pylex import corpora
 from pylex._support.files import LEXICON
 from pylex.evaluation import evaluate
 from pylex.features import syntax, vectors
+from pylex.features.arrays import distinct
 from pylex.features.context import Context
+from pylex.features.derived import search
 from pylex.methods import METHODS
 
 GLOSSARY = LEXICON / "glossary.csv"
@@ -260,3 +262,14 @@ def test_a_terminals_colour_codes_hide_no_word():
     text = "\x1b[32mReeds grow by the \x1b[01;31m\x1b[Kriver\x1b[m\x1b[K.\x1b[0m"
     [sentence] = pylex.disambiguate(text).sentences
     assert [text[word.start : word.end] for word in sentence.words] == ["Reeds", "grow", "river"]
+
+
+@pytest.mark.parametrize("size", [0, 1, 50, 5000])
+def test_the_quick_searches_and_sorts_agree_with_numpy(size):
+    random = np.random.default_rng(size)
+    pool = random.integers(0, 1 << 32, 300, np.uint32)
+    pool[:2] = 0, (1 << 32) - 1
+    keys, wanted = np.sort(random.choice(pool[::2], size)), random.choice(pool, (3, 1000))
+    assert np.array_equal(search(keys, wanted, 32), keys.searchsorted(wanted))
+    for items in (wanted[0].repeat(2), wanted.ravel().astype(int) << 31, -keys.astype(int)):
+        assert all(map(np.array_equal, distinct(items), np.unique(items, return_inverse=True)))

@@ -58,7 +58,12 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     >>> distinct(np.array([7, 3, 7]))
     (array([3, 7]), array([1, 0, 1]))
     """
-    order = keys.argsort()
+    bits = len(keys).bit_length()
+    if bits > 10 and 0 <= keys.min() <= keys.max() < 1 << 63 - bits:
+        # Sorting keys that carry their places is three times as fast as `argsort`.
+        order = np.sort(keys.astype(int) << bits | np.arange(len(keys))) & (1 << bits) - 1
+    else:
+        order = keys.argsort()
     runs, places = Runs(keys[order]), np.empty(len(keys), int)
     places[order] = runs.number
     return keys[order[runs.starts]], places

@@ -52,24 +52,26 @@ def mixed(*parts: Ints | int) -> Hashes:
     return state
 
 
-def search(keys: Ints, wanted: Ints) -> Ints:
-    """Return `keys.searchsorted(wanted)`, in less time if many are wanted.
+def search(keys: Ints, wanted: Ints, bits: int) -> Ints:
+    """Return `keys.searchsorted(wanted)` for hashes of so many bits, sooner if many are wanted.
 
-    All the searches take each step together, so none waits on a branch that was guessed wrong.
+    A search starts at the keys that share its leading bits. All the searches take each step
+    together, so none waits on a branch that was guessed wrong.
     """
-    if wanted.size < _MANY or not len(keys):
+    if wanted.size < max(_MANY, len(keys) // 4):
         return keys.searchsorted(wanted)
-    places, size = np.zeros(wanted.shape, np.intp), len(keys)
-    while half := size // 2:
-        places += (keys[half:].take(places, mode="wrap") < wanted) * half
-        size -= half
-    return np.asarray(places + (keys.take(places) < wanted))
+    leading = len(keys).bit_length()
+    sizes = np.bincount(keys >> bits - leading, minlength=1 << leading)
+    places = (sizes.cumsum() - sizes).take(wanted >> bits - leading)
+    for step in reversed(range(int(sizes.max()).bit_length())):
+        places += (keys[(1 << step) - 1 :].take(places, mode="clip") < wanted) * (1 << step)
+    return np.minimum(places, len(keys))
 
 
 def find(keys: Hashes, wanted: Hashes) -> tuple[Ints, NDArray[np.bool_]]:
     """Return where each wanted number is among sorted keys, and whether it is there at all."""
-    places = np.minimum(search(keys, wanted), len(keys) - 1)
-    return places, keys[places] == wanted
+    places = np.minimum(search(keys, wanted, 32), len(keys) - 1)
+    return places, keys.take(places) == wanted
 
 
 def blocks(size: int, label: str) -> Iterable[slice]:

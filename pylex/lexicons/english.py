@@ -70,7 +70,7 @@ def tables() -> Tables:
 
 def bases(form: str) -> list[tuple[str, str]]:
     """Return each lemma and part of speech that a folded form could be an inflection of."""
-    found = _word_bases(form)
+    found = [*_word_bases(form)]
     if "_" in form:
         first, _, rest = form.partition("_")
         # A verb inflects at the front (took off), and a noun at either end (attorneys general).
@@ -124,6 +124,7 @@ def _irregular_forms() -> dict[tuple[str, str], list[str]]:
     return forms
 
 
+@lru_cache(1 << 12)  # A multiword's words have just been seen by themselves.
 def _word_bases(form: str) -> list[tuple[str, str]]:
     found: list[Any] = [*map(tuple, tables().irregular.get(form, ()))]
     for pos, suffix, pattern, replacement in () if "_" in form else _rules(form[-3:]):

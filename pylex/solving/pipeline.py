@@ -13,7 +13,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 from numbers import Integral
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +46,6 @@ DOUBT = 4.0
 
 # A reading whose log probability is this far behind the best one's is not weighed.
 _HOPELESS = 4.0
-_FIT = attrgetter("fit")
 
 # The remains of a contraction or possessive go with the stop words.
 _CLITIC = re.compile(r"n?['’][a-z]{1,2}")
@@ -270,9 +268,14 @@ def _likely_readings(token: Token) -> Sequence[Reading]:
         return ()
     if len(readings := token.readings) < 2:
         return readings
-    fits = [*map(_FIT, readings)]
-    least = max(fits) - _HOPELESS
-    return readings if min(fits) >= least else [r for r in readings if r.fit >= least]
+    best = worst = readings[0].fit
+    for reading in readings:
+        if (fit := reading.fit) > best:
+            best = fit
+        elif fit < worst:
+            worst = fit
+    least = best - _HOPELESS
+    return readings if worst >= least else [r for r in readings if r.fit >= least]
 
 
 def _size(part: Part) -> int:

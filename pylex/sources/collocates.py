@@ -48,8 +48,8 @@ class Collocates(DictionaryCollocates):
             return
         weights = passage.model.arrays["collocates.weights"]
         near = passage.shared(Neighbourhood)
-        found = [np.add.reduce(weights[block], dtype=np.int16) for block in slots(passage)]
-        by_key = np.concatenate(found, 1)
+        found = (weights.take(block, mode="wrap") for block in slots(passage))  # It checks less.
+        by_key = np.concatenate([np.add.reduce(block, dtype=np.int16) for block in found], 1)
         total = np.add.reduce(by_key, dtype=np.int16)
         yield Points("neighbours", total / learned.STEPS, absolute=True)
         there = (near.tokens >= 0).take(passage.span, 1)

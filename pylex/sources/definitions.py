@@ -94,7 +94,7 @@ def _shared_terms(passage: Passage) -> tuple[Ints, Floats, Ints]:
     order = line.argsort()
     line = np.concatenate(([-2 * _REACH], line[order], [1 << 62]))
     wanted = (entries >> 8).astype(int) << _PLACE_BITS | places[at]
-    after = search(line, wanted)
+    after = search(line[1:-1], wanted, 24 + _PLACE_BITS) + 1
     behind, ahead = wanted - line[after - 1], line[after] - wanted
     near = (np.minimum(behind, ahead) <= _REACH).nonzero()[0]
     nearest = context.owners[order][(after - 1 - (ahead >= behind))[near]]

@@ -1,6 +1,7 @@
 """The few rules of English that corpora label too unevenly to leave to learning."""
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 
 from pylex.text import lists
 from pylex.text.forms import LOWER, SLOT, Form, Kind
@@ -11,16 +12,18 @@ _LONGEST = max(map(len, _PHRASES))
 _COUNTED = (SLOT["noun"] + 1, SLOT["adjective"])
 
 
-def idle_words(forms: Sequence[Form]) -> list[int]:
-    """Return the places of words that only do a function word's work: "in order to"."""
-    idle: list[int] = []
-    for place, form in enumerate(forms[:-1]):
-        if form.key in _SECONDS and forms[place + 1].key in _SECONDS[form.key]:
-            keys = [form.key for form in forms[place : place + _LONGEST]]
+def idle_words(forms: Sequence[Form], starts: Sequence[int]) -> Iterator[int]:
+    """Yield the places of words that only do a function word's work: "in order to".
+
+    `starts` has the first word of each sentence, and then the number of words.
+    """
+    for place in [n for n, form in enumerate(forms[:-1]) if form.key in _SECONDS]:
+        if forms[place + 1].key in _SECONDS[forms[place].key]:
+            end = min(place + _LONGEST, starts[bisect(starts, place)])
+            keys = [form.key for form in forms[place:end]]
             for phrase in _PHRASES:
                 if keys[: len(phrase)] == phrase:
-                    idle += range(place, place + len(phrase))
-    return idle
+                    yield from range(place, place + len(phrase))
 
 
 def is_label(previous: Form | None, following: int | None) -> bool:

@@ -7,7 +7,7 @@ from pylex.text import lists
 from pylex.text.forms import ANY_SLOT, NOUNS, SLOT, VERBS, Form, Forms, Kind
 from pylex.text.word_pairs import END, OWNERS
 
-_GLUE = ("-", "/")
+_GLUE = frozenset("-/")
 _MAX_TOKENS = 12
 _MAX_OBJECT, _MAX_MODIFIERS = 7, 3
 _AFTER_A_GAP = lists.PARTICLES | lists.LINKS

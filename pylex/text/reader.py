@@ -1,7 +1,7 @@
 """The text stage from end to end: words, sentences, multiwords and readings."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate, chain
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate, chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -112,10 +112,9 @@ class Reader:
             return [[] for _ in passages]
         words = [*chain(*[row for passage in passages for row in passage.words])]
         forms = [*chain(*rows)]
-        idle, spans = set[int](), list[Span]()
-        for start, row in zip(accumulate(map(len, rows), initial=0), rows, strict=False):
-            idle.update(map(start.__add__, idle_words(row) if self.forms.english else ()))
-            spans += propose(row, start, self.forms) if merge else ()
+        starts = [*accumulate(map(len, rows), initial=0)]
+        idle = {*idle_words(forms, starts)} if self.forms.english else set()
+        spans = [*chain(*map(propose, rows, starts, repeat(self.forms)))] if merge else []
         targets = {place for place, given in enumerate(givens) if given.id}
         short = _abbreviated(passages)
         spans = [
@@ -136,7 +135,7 @@ class Reader:
                 tokens[place] = tokens[place]._replace(content=False)
         if names is not None:
             names = names + name_evidence(givens) if givens else names
-            _name(tokens, forms, map(len, rows), names)
+            _name(tokens, forms, set(starts), names)
         if givens:
             tokens = [*map(corrected, tokens, forms, givens)]
         for place in short.keys() - targets:
@@ -159,11 +158,8 @@ def _abbreviated(passages: Sequence[Split]) -> dict[int, Mapping[str, str]]:
     return found
 
 
-def _name(
-    tokens: list[Token], forms: Sequence[Form], lengths: Iterable[int], names: Floats
-) -> None:
-    """Give each token that may be a name its odds. The `lengths` are the sentences'."""
-    starts = {*accumulate(lengths, initial=0)}
+def _name(tokens: list[Token], forms: Sequence[Form], starts: set[int], names: Floats) -> None:
+    """Give each token that may be a name its odds. Sentences begin at the `starts`."""
     places = (np.maximum.reduce(names.T.copy()) >= NO_DOUBT).nonzero()[0]
     people = {n for n in (names[:, 0] > 0).nonzero()[0].tolist() if forms[n].content}
     for place, odds in zip(places.tolist(), names[places].tolist(), strict=True):
@@ -207,7 +203,7 @@ def _whole(
 ) -> Token:
     """Return the token of a multiword."""
     lemma, pos, readings = verdict
-    first, second, last = (tokens[span.places[n]] for n in (0, 1, -1))
+    first, second, last = tokens[span.places[0]], tokens[span.places[1]], tokens[span.places[-1]]
     if span.gap:
         parts = (first.start, first.end), (second.start, last.end)
         return Token(*first[:3], lemma, pos or first.pos, readings, content=True, parts=parts)
