@@ -24,7 +24,8 @@ class Runs:
         self.first: Ints = opens.nonzero()[0]
         """(runs + 1,) Each run's first item, and then the number of items."""
         self.starts: Ints = self.first[:-1]
-        self.number: Ints = np.arange(len(self.starts)).repeat(self.first[1:] - self.starts)
+        opens[0] = False
+        self.number: Ints = np.add.accumulate(opens[:-1], dtype=int)
         """Each item's run."""
 
     def best(self, values: NDArray[Any]) -> NDArray[Any]:

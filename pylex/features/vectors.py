@@ -154,7 +154,7 @@ class _Surroundings:
     """
 
     def __init__(self, passage: Passage) -> None:
-        context, vectors = passage.shared(Context), passage.shared(context_vectors)
+        context, vectors = passage.shared(Context), context_vectors(passage)
         size, numbers = len(vectors), np.arange(len(vectors))
         opening, closing = context.sentence.searchsorted((context.sentence, context.sentence + 1))
         band = numbers[:, None] + _OFFSETS
@@ -209,9 +209,9 @@ def _sums(vectors: Floats, low: Ints, high: Ints) -> Floats:
     """Return the sum of each run of vectors; the runs may overlap."""
     # NumPy adds whole rows many times faster than `cumsum` runs down columns.
     step = isqrt(len(vectors))
-    within = np.zeros((len(vectors) // step + 1, step, vectors.shape[1]), np.float32)
-    before = within.reshape(-1, vectors.shape[1])
-    before[1 : len(vectors) + 1] = vectors
+    zeros = np.zeros((step, vectors.shape[1]), np.float32)
+    before = np.concatenate((zeros[:1], vectors, zeros[1 + len(vectors) % step :]))
+    within = before.reshape(-1, step, vectors.shape[1])
     for row in range(1, step):
         within[:, row] += within[:, row - 1]
     for part in range(1, len(within)):

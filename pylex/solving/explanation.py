@@ -76,9 +76,8 @@ class Explanation:
 
     def reasons(self, option: int) -> tuple[Reason, ...]:
         """Return the points of an option, by source."""
-        responsible = self._responsible
         return tuple(
-            Reason(source, earned, responsible.get((source, option), ()))
+            Reason(source, earned, self._words(source, option))
             for source, points in self.points.items()
             if (earned := points.item(option))
         )
@@ -87,19 +86,26 @@ class Explanation:
         """Return the headwords of a concept."""
         return self.headwords(concept)
 
+    def _words(self, source: str, option: int) -> tuple[str, ...]:
+        """Return the words that a source names for an option, other than its own."""
+        named: list[str] = [note] if (note := self.notes.get((source, option))) is not None else []
+        if source in self._sorted_cues:
+            first, tokens = self._sorted_cues[source]
+            own, cues = self.token.item(option), tokens[first.item(option) : first.item(option + 1)]
+            named += [self.texts[token] for token in cues.tolist() if token != own]
+        return tuple(dict.fromkeys(named))[:_MOST_CUES]
+
     @cached_property
-    def _responsible(self) -> dict[tuple[str, int], tuple[str, ...]]:
-        """The words that each source names for each option, other than its own."""
-        found: dict[tuple[str, int], tuple[str, ...]] = {
-            key: (note,) for key, note in self.notes.items()
-        }
+    def _sorted_cues(self) -> dict[str, tuple[Ints, Ints]]:
+        """For each source: where each option's cues start, and their tokens."""
+        found = {}
         for source, listed in self.cues.items():
-            for options, tokens in listed:
-                other = tokens != self.token[options]
-                for option, token in np.transpose((options[other], tokens[other])).tolist():
-                    words = found.get((source, option), ())
-                    if len(words) < _MOST_CUES and self.texts[token] not in words:
-                        found[source, option] = (*words, self.texts[token])
+            options, tokens = np.concatenate(listed, 1).astype(int)
+            order = options.argsort(kind="stable")
+            found[source] = (
+                options[order].searchsorted(np.arange(len(self.token) + 1)),
+                tokens[order],
+            )
         return found
 
     def excerpt(self, options: range, tokens: range, shown: Ints) -> Explanation:
