@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 from safetensors import safe_open
 
-_FUSED = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"}
+_FUSED = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 _ALIASES = {
     r"^(bert|roberta)\.": "",
     r"^(cls\.predictions(\.transform)?|lm_head)\.": "head.",
@@ -69,12 +69,17 @@ def convert(weights: Path, config: Mapping[str, Any], folder: Path) -> None:
 
 
 class _Graph:
-    """A graph under construction, from the input `x` of shape (1, tokens, width)."""
+    """A graph under construction, from the input `x` of shape (1, tokens, width).
+
+    A layer's graph also takes `rows`, the tokens whose outputs are wanted.
+    """
 
     def __init__(self, tensors: Checkpoint, config: Mapping[str, Any]) -> None:
         self.tensors, self.config = tensors, config
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
+        shape = [1, "tokens", config["hidden_size"]]
+        self.inputs = [helper.make_tensor_value_info("x", onnx.TensorProto.FLOAT, shape)]
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         names = [given if isinstance(given, str) else self.constant(given) for given in inputs]
@@ -89,19 +94,19 @@ class _Graph:
     def layer(self, x: str, name: str) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
         self.nodes.append(helper.make_node("Split", [self.dense(x, *parts)], "qkv", axis=2))
-        mixed = self.op("MultiHeadAttention", *"qkv", num_heads=self.config["num_attention_heads"])
+        self.inputs.append(helper.make_tensor_value_info("rows", onnx.TensorProto.INT64, ["rows"]))
+        x, queries = (self.op("Gather", each, "rows", axis=1) for each in (x, "q"))
+        heads = self.config["num_attention_heads"]
+        mixed = self.op("MultiHeadAttention", queries, "k", "v", num_heads=heads)
         attention = f"{name}.attention.output"
-        x = self.norm(self.dense(mixed, f"{attention}.dense"), attention, skip=x)
+        x = self.norm(self.op("Add", self.dense(mixed, f"{attention}.dense"), x), attention)
         inner = self.op("Gelu", self.dense(x, f"{name}.intermediate.dense"))
         outer = self.dense(inner, f"{name}.output.dense", zero=_GELU_ZERO)
-        return self.norm(outer, f"{name}.output", skip=x)
+        return self.norm(self.op("Add", outer, x), f"{name}.output")
 
-    def norm(self, x: str, name: str, *, skip: str | None = None) -> str:
+    def norm(self, x: str, name: str) -> str:
         gain, bias = (self.tensors[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        epsilon = self.config["layer_norm_eps"]
-        if skip:
-            return self.op("SkipLayerNormalization", x, skip, gain, bias, epsilon=epsilon)
-        return self.op("LayerNormalization", x, gain, bias, epsilon=epsilon)
+        return self.op("LayerNormalization", x, gain, bias, epsilon=self.config["layer_norm_eps"])
 
     def dense(self, x: str, *names: str, zero: int = 128) -> str:
         weight, bias = (
@@ -126,10 +131,7 @@ class _Graph:
         return self.op("Add", self.op("Mul", sums, step), bias)
 
     def save(self, output: str, path: Path) -> None:
-        shapes = {"x": [1, "tokens", self.config["hidden_size"]], output: None}
-        x, y = (
-            helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, s) for n, s in shapes.items()
-        )
-        graph = helper.make_graph(self.nodes, path.stem, [x], [y], self.constants)
+        result = helper.make_tensor_value_info(output, onnx.TensorProto.FLOAT, None)
+        graph = helper.make_graph(self.nodes, path.stem, self.inputs, [result], self.constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         onnx.save(helper.make_model(graph, opset_imports=versions, ir_version=8), path)

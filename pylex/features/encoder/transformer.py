@@ -18,6 +18,7 @@ from tokenizers import Tokenizer
 
 from pylex._support import cache
 from pylex.errors import PylexError
+from pylex.features.arrays import Ints
 
 Vectors = NDArray[np.float32]
 T = TypeVar("T")
@@ -57,13 +58,22 @@ class Transformer:
         ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False).ids
         return ids
 
-    def states(self, pieces: Sequence[int], layers: Sequence[int]) -> Vectors:
-        """Return each piece's vectors after the given layers, side by side; layers count from 1."""
+    def states(
+        self, pieces: Sequence[int], layers: Sequence[int], wanted: Ints | None = None
+    ) -> Vectors:
+        """Return pieces' vectors after the given layers, side by side; layers count from 1.
+
+        Only the pieces at the `wanted` places, or else all, go through the last of them.
+        """
         ids = [self._first, *pieces, self._last]
+        every, last = np.arange(len(ids)), max(layers)
+        rows = every[1:-1] if wanted is None else wanted + 1
         states = [(self._words[ids] + self._positions[: len(ids)])[None]]
-        for number in range(max(layers)):
-            states.append(self._run(number, states[-1]))
-        return np.concatenate([states[layer][0, 1:-1] for layer in layers], axis=1)
+        for number in range(last):
+            states.append(
+                self._run(number, x=states[-1], rows=every if number + 1 < last else rows)
+            )
+        return np.hstack([states[n][0] if n == last else states[n][0, rows] for n in layers])
 
     def guess(self, before: Sequence[int], size: int, after: Sequence[int]) -> Vectors:
         """Return the log probability of every piece at each of `size` hidden places.
@@ -73,15 +83,15 @@ class Transformer:
         if not (self.folder / "head.onnx").exists():
             return np.zeros((size, len(self._words)), np.float32)
         mask = next(filter(None, map(self.tokenizer.token_to_id, ("<mask>", "[MASK]"))))
-        states = self.states([*before, *[mask] * size, *after], [self.depth])
-        hidden = states[None, len(before) : len(before) + size]
-        return self._run("head", hidden).reshape(size, -1)
+        hidden = len(before) + np.arange(size)
+        states = self.states([*before, *[mask] * size, *after], [self.depth], hidden)
+        return self._run("head", x=states[None]).reshape(size, -1)
 
-    def _run(self, graph: int | str, states: Vectors) -> Vectors:
+    def _run(self, graph: int | str, **inputs: NDArray[Any]) -> Vectors:
         with _LOADING:
             if graph not in self._sessions:
                 self._sessions[graph] = _session(self.folder / f"{graph}.onnx")
-        output: Vectors = self._sessions[graph].run(None, {"x": states})[0]
+        output: Vectors = self._sessions[graph].run(None, inputs)[0]
         return output
 
 
@@ -106,12 +116,24 @@ def across_cores(function: Callable[[T], Vectors], items: Iterable[T]) -> Iterat
 _opened = lru_cache(maxsize=4)(Transformer)
 
 
+@lru_cache(maxsize=1)
+def _share_scratch_memory() -> None:
+    """Give all layers one pool: one each wastes memory, and with none every run faults pages in."""
+    arena, usual = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    onnxruntime.create_and_register_allocator(
+        onnxruntime.OrtMemoryInfo("Cpu", arena, 0, usual), None
+    )
+
+
 def _session(graph: Path) -> Any:
+    _share_scratch_memory()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    # Each layer would otherwise keep scratch memory of its own.
-    options.enable_cpu_mem_arena = False
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    options.add_session_config_entry("session.use_env_allocators", "1")
+    # The fused kernel takes five times as long as an addition and a normalisation.
+    return onnxruntime.InferenceSession(
+        graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 def _converted(name: str) -> Path:
@@ -128,7 +150,7 @@ def _converted(name: str) -> Path:
         _convert(name, [Path(name, f) if local else _download(name, f) for f in _FILES], folder)
 
     key = hashlib.sha256(json.dumps(origin).encode()).hexdigest()[:16]
-    return cache.folder(f"encoder-3-{key}", fill)
+    return cache.folder(f"encoder-4-{key}", fill)
 
 
 def _download(name: str, file: str) -> Path:

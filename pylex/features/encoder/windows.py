@@ -79,21 +79,26 @@ def vectors(
     cuts = np.searchsorted(firsts, starts)
     needed = np.flatnonzero(np.diff(cuts)).tolist()
     pieces = [list(chain(*packed[number])) for number in needed]
-    read = partial(encoder.states, layers=layers(encoder))
-    found = (
-        kept(f"windows-{encoder.fingerprint}", pieces, read) if keep else across_cores(read, pieces)
-    )
-    means = []
-    for number, states in zip(needed, found, strict=True):
+    shares = []
+    for number in needed:
         edges = np.cumsum([0, *map(len, packed[number])])
         own = slice(cuts[number], cuts[number + 1])
         low, high = edges.take(
             (firsts[own] - starts[number], lasts[own] + 1 - starts[number]), mode="clip"
         )
-        numbers = np.arange(len(states))
+        numbers = np.arange(edges[-1])
         inside = (numbers >= low[:, None]) & (numbers < high[:, None])
-        means.append((inside / (high - low)[:, None]).astype(np.float32) @ states)
-    return np.concatenate(means)
+        shares.append((inside / (high - low)[:, None]).astype(np.float32))
+    read = partial(encoder.states, layers=layers(encoder))
+    if keep:
+        found = kept(f"windows-{encoder.fingerprint}", pieces, read)
+        return np.concatenate([share @ states for share, states in zip(shares, found, strict=True)])
+
+    def means(window: int) -> Vectors:
+        wanted = np.flatnonzero(shares[window].any(0))
+        return np.asarray(shares[window][:, wanted] @ read(pieces[window], wanted=wanted))
+
+    return np.concatenate(list(across_cores(means, range(len(pieces)))))
 
 
 def odds(encoder: Transformer, segment: Segment, place: int, words: Sequence[str]) -> list[float]:
