@@ -273,3 +273,9 @@ def test_the_quick_searches_and_sorts_agree_with_numpy(size):
     assert np.array_equal(search(keys, wanted, 32), keys.searchsorted(wanted))
     for items in (wanted[0].repeat(2), wanted.ravel().astype(int) << 31, -keys.astype(int)):
         assert all(map(np.array_equal, distinct(items), np.unique(items, return_inverse=True)))
+
+
+@pytest.mark.parametrize("name", ["Mary", "Paul", "Elizabeth", "David"])
+def test_a_common_first_name_is_no_famous_bearer(default_tagger, name):
+    result = default_tagger.tag(f"The firm hired {name} to answer the phones.")
+    assert name not in [word.text for word in result.words]
