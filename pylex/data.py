@@ -21,6 +21,7 @@ from pylex.errors import PylexError
 _PLACES = {
     "wordnet": ("corpora/wordnet",),
     "semcor": ("corpora/semcor",),
+    "masc": ("corpora/masc_tagged",),
     "stopwords": ("corpora/stopwords",),
     "tagger": (
         "taggers/averaged_perceptron_tagger_eng",
@@ -28,11 +29,11 @@ _PLACES = {
     ),
     "punkt": ("tokenizers/punkt_tab/english", "tokenizers/punkt/PY3/english.pickle"),
 }
-_BUNDLE = "data/conda-forge"
+_BUNDLE = "data/conda-forge-2"
 
 
 def locate(name: str) -> Path:
-    """Return the folder of "wordnet", "semcor", "stopwords", "tagger" or "punkt".
+    """Return the folder of "wordnet", "semcor", "masc", "stopwords", "tagger" or "punkt".
 
     It is laid out as NLTK's present package is. Raises PylexError if the data cannot be had.
     """

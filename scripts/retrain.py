@@ -14,9 +14,14 @@ from pylex import corpora, open_lexicon
 from pylex._support import cache
 from pylex._support.files import LEXICON
 from pylex._support.model import Model
-from pylex.training import contextual, ngrams, reading, shipped
+from pylex.training import contextual, ngrams, reading, shipped, teaching
 from pylex.training.corpora import written
 from pylex.training.word_vectors import learn_word_vectors
+
+
+def sure_labels(path: Path, ewt: Path) -> None:
+    """Label recent text with `contextual` as it stands, before any of its files is replaced."""
+    Model(arrays=teaching.sure_labels(contextual.CONTEXTUAL)).save(path)
 
 
 def text_weights(path: Path, ewt: Path) -> None:
@@ -53,6 +58,7 @@ def contextual_head(path: Path, ewt: Path) -> None:
 
 
 STEPS: dict[str, Callable[[Path, Path], None]] = {
+    "sure_labels": sure_labels,
     "text_weights": text_weights,
     "neighbours": neighbours,
     "word_vectors": word_vectors,

@@ -20,11 +20,11 @@ from scipy.special import erf, softmax
 
 import pylex
 from pylex._support.files import LEXICON
-from pylex._support.model import load_model
+from pylex._support.model import Model, load_model
 from pylex.corpora import Document
 from pylex.errors import PylexError
 from pylex.features.encoder import windows
-from pylex.features.encoder.head import Head
+from pylex.features.encoder.head import Head, project
 from pylex.features.encoder.onnx_export import _Graph
 from pylex.features.encoder.store import stored
 from pylex.features.encoder.transformer import Transformer, _session, open_encoder
@@ -158,11 +158,11 @@ def test_training_resumes_without_encoding_again_unless_the_text_is_a_users(
 ):
     own, encoders = from_documents(corpus, Reader(miniature)), contextual.Encoders(SMALL)
     public = [replace(text, origin="written") for text in own]
-    head = encoders.fit_head(public, miniature, epochs=1)
+    head = encoders.fit_head(public, miniature)
     monkeypatch.setattr(Transformer, "states", lambda *_, **__: 1 / 0)
-    np.testing.assert_equal(encoders.fit_head(public, miniature, epochs=1), head)
+    np.testing.assert_equal(encoders.fit_head(public, miniature), head)
     with pytest.raises(ZeroDivisionError):
-        encoders.fit_head(own, miniature, epochs=1)
+        encoders.fit_head(own, miniature)
 
 
 @pytest.fixture
@@ -444,3 +444,27 @@ def test_a_damaged_store_is_rebuilt(scratch_cache):
     expected = stored("test", ["a"], lengths)
     next(Path(scratch_cache).rglob("*.sqlite")).write_bytes(b"not a database" * 100)
     assert np.array_equal(stored("test", ["a"], lengths), expected)
+
+
+def test_leaving_pieces_out_of_the_last_layer_changes_no_other(small):
+    pieces, wanted = small.pieces(TEXT), np.array([1, 2, 7])
+    whole = small.states(pieces, [4, 5])
+    np.testing.assert_allclose(small.states(pieces, [4, 5], wanted), whole[wanted], atol=0.02)
+
+
+def test_a_head_remembers_each_labelled_concept(tagger):
+    head = Head(tagger.model.arrays, open_encoder(SMALL), open_encoder(SMALL))
+    vectors, uses = head.prototypes([*LABELLED, "never labelled"])
+    assert uses.tolist() == [15, 15, 15, 15, 0]
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), [1, 1, 1, 1, 0], atol=1e-5)
+
+
+def test_an_earlier_head_takes_no_part_of_the_shipped_one(tagger):
+    later = ("encoder.length", "encoder.prototypes")
+    arrays = {n: a for n, a in tagger.model.arrays.items() if n.startswith("encoder.")}
+    arrays = {name: array for name, array in arrays.items() if not name.startswith(later)}
+    model = shipped_model(METHODS["contextual"]).overlaid(Model(arrays=arrays))
+    head = Head(model.arrays, open_encoder(SMALL), open_encoder(SMALL))
+    assert not head.prototypes(list(LABELLED))[1].any()
+    states = np.random.default_rng(0).normal(size=(2, len(head.arrays["mean"]))).astype("f")
+    assert (head.words(states) == project(head.arrays, head.standardised(states))[0]).all()

@@ -20,7 +20,7 @@ from pylex.features.vectors import unit, word_vectors
 from pylex.methods import METHODS
 from pylex.text import Reader
 from pylex.training import corpora as texts
-from pylex.training import curriculum, expectations, glossaries, head, shipped, typed
+from pylex.training import curriculum, expectations, glossaries, head, masc, shipped, typed
 from pylex.training import word_vectors as vector_training
 from pylex.training.optimiser import softmax_loss
 
@@ -130,6 +130,8 @@ def small_world(monkeypatch):
         monkeypatch.setattr(module, "open_lexicon", open_small)
     monkeypatch.setattr(shipped, "semcor", lambda _: documents[:10])
     monkeypatch.setattr(curriculum, "semcor", lambda _: documents[10:])
+    recent = {held: list(islice(masc.passages(held_out=held), 3)) for held in (False, True)}
+    monkeypatch.setattr(masc, "passages", lambda held_out: recent[held_out])
     monkeypatch.setattr(texts, "written", lambda: written)
     monkeypatch.setattr(typed, "lines", lambda held_out: lines[held_out])
     return pylex.open_lexicon(list(small.values()))

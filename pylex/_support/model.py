@@ -96,9 +96,12 @@ class Model:
     def overlaid(self, other: Model) -> Model:
         """Return this model with the other's parts in place of its own."""
         same = other.fingerprint == self.fingerprint
+        # The arrays whose names start alike were learned together, and must not be mixed.
+        replaced = {name.partition(".")[0] for name in other.arrays}
+        kept = {n: array for n, array in self.arrays.items() if n.partition(".")[0] not in replaced}
         return Model(
             {**self.profiles, **other.profiles},
-            {**self.arrays, **other.arrays},
+            {**kept, **other.arrays},
             {**self.notes, **other.notes},
             self.fingerprint if same else self.fingerprint + other.fingerprint,
         )

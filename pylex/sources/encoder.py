@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pylex.errors import PylexError
 from pylex.features.arrays import Bools, Floats, Ints
@@ -61,6 +62,12 @@ class Encoder(TrainedSource):
         yield Points("reading", np.log(readings))
         yield Points("cosine", cosines, absolute=True)
         yield Points("sentence match", matches, absolute=True)
+        ids, number = passage.shared(_ids)
+        prototypes, uses = (column[number] for column in head.prototypes(ids.tolist()))
+        likeness = np.einsum("ij,ij->i", unit(words)[passage.span], prototypes, dtype=float)
+        yield Points("prototype", likeness)
+        yield Points("has prototype", uses > 0)
+        yield Points("uses", np.log1p(uses))
 
         products = np.einsum("ij,kj->ki", words, head.arrays["doubts"], dtype=float)
         logits = dict(zip(DOUBTS, products[:, passage.span], strict=True))
@@ -110,10 +117,15 @@ def _sentences(passage: Passage) -> Vectors:
     return vectors(_head(passage.model).definer, [segment.text for segment in passage.segments])
 
 
+def _ids(passage: Passage) -> tuple[NDArray[np.str_], Ints]:
+    """Return the concepts of the distinct senses, and each candidate's place among them."""
+    rows, row = np.unique(passage.rows, return_inverse=True)
+    return np.array([passage.lexicon.sense(number).concept for number in rows.tolist()]), row
+
+
 def _concepts(head: Head, passage: Passage) -> tuple[Bools, Vectors, Vectors]:
     """Return which candidates have vectors, and those of their concepts and their entries."""
-    rows, row = np.unique(passage.rows, return_inverse=True)
-    ids = np.array([passage.lexicon.sense(number).concept for number in rows.tolist()])
+    ids, row = passage.shared(_ids)
     # A rare word that has just one sense is nearly always right, and not worth encoding.
     wanted = (np.diff(passage.first)[passage.span] > 1) | (passage.standing == GLOSSARY)
     read = head.has_ready(passage.lexicon, ids.tolist())[row] | wanted

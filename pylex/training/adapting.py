@@ -121,8 +121,9 @@ def _refitter(
         known = shipped_model(method).knows(lexicon)
         # Tables from a user's documents alone would be far worse than those that they replace.
         base = standard or corpora.from_documents(semcor() if known else [], settings.reader(whole))
-        written = Curriculum([]).written() if known else []
-        return combined.refit([*base, *own], written, whole)
+        curriculum = Curriculum([])
+        further = [*curriculum.recent, *curriculum.written()] if known else []
+        return combined.refit([*base, *own], further, whole)
 
     return refit, True
 

@@ -79,13 +79,15 @@ def learn_profile(
 def partial_tables(curriculum: Curriculum) -> Model:
     """Return tables that have not seen a quarter of the documents, or the held-out sentences."""
     taught = [text for number, text in enumerate(curriculum.running) if number % 4]
-    return learn_tables(COMBINED, [*taught, *curriculum.taught], curriculum.partial_lexicon)
+    taught += [*curriculum.recent, *curriculum.taught]
+    return learn_tables(COMBINED, taught, curriculum.partial_lexicon)
 
 
 def learn_profiles(curriculum: Curriculum, partial: Model) -> dict[str, Weights]:
     """Return the weights of both methods, for every kind of dictionary."""
     running = [*curriculum.running[::4], *curriculum.development]
     held_out = [*with_fragments(running), *with_documents(curriculum.held_out)]
+    held_out += curriculum.recent_held_out
     general = learn_profile(COMBINED, examples(held_out, curriculum.partial_lexicon, partial))
     layered = glossary_examples([*running, *curriculum.held_out], curriculum.modern, partial)
     # The other weights have fewer features, which half of the documents are enough for.
@@ -128,24 +130,23 @@ def _foreign(
 
 def final_model(curriculum: Curriculum, profiles: dict[str, Weights]) -> Model:
     """Return the weights, with tables that are learned again from all the texts."""
-    texts = [*curriculum.running, *curriculum.development, *curriculum.written()]
-    tables = learn_tables(COMBINED, texts, curriculum.lexicon)
+    tables = learn_tables(COMBINED, curriculum.everything(), curriculum.lexicon)
     return Model(profiles, tables.arrays, tables.notes)
 
 
-def refit(running: Sequence[Labelled], written: Sequence[Labelled], lexicon: Lexicon) -> Model:
-    """Return tables learned from the texts, and weights drawn towards the shipped ones.
+def refit(running: Sequence[Labelled], further: Sequence[Labelled], lexicon: Lexicon) -> Model:
+    """Return tables learned from all the texts, and weights drawn towards the shipped ones.
 
     A feature that the shipped weights for this lexicon lack starts from nothing: what it is worth
     with tables from SemCor says little of what it is worth with tables from these texts.
     """
     shipped = shipped_model(COMBINED)
     taught = [text for number, text in enumerate(running) if number % 4]
-    partial = learn_tables(COMBINED, [*taught, *written], lexicon)
+    partial = learn_tables(COMBINED, [*taught, *further], lexicon)
     found = examples(with_fragments(running[::4]), lexicon, partial)
     profiles = {
         method.name: learn_weights(method.sources, found, shipped.profile(method.name, lexicon))[0]
         for method in (COMBINED, FULL)
     }
-    tables = learn_tables(COMBINED, [*running, *written], lexicon)
+    tables = learn_tables(COMBINED, [*running, *further], lexicon)
     return Model(profiles, tables.arrays, tables.notes)

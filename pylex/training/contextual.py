@@ -65,18 +65,17 @@ class Encoders:
         texts: Sequence[Labelled],
         lexicon: Lexicon,
         start: Model | None = None,
-        epochs: int = 8,
     ) -> Arrays:
         """Return a head that is learned from the texts, going on from that of `start` if given."""
         found = each(examples(texts, lexicon, Model(fingerprint="")), "Encoding")
         data = joined([head_examples(self.reader, example) for example in found])
         arrays = Head(start.arrays, self.reader, self.definer).arrays if start else {}
-        return learn_head(data, lexicon, self.definer, arrays, epochs)
+        return learn_head(data, lexicon, self.definer, arrays)
 
 
 def partial_head(curriculum: Curriculum, encoders: Encoders) -> Arrays:
     """Return a head that has not seen the development documents, or the held-out sentences."""
-    texts = [*curriculum.running, *curriculum.quoted, *curriculum.taught]
+    texts = [*curriculum.running, *curriculum.recent, *curriculum.quoted, *curriculum.taught]
     return encoders.fit_head(texts, curriculum.partial_lexicon)
 
 
@@ -87,13 +86,14 @@ def learn_profiles(
     notes = encoders.notes(curriculum.general)
     model = Model(arrays={**tables.arrays, **head}, notes={**tables.notes, **notes})
     held_out = [*curriculum.development, *_lighter(with_documents(curriculum.held_out), 1)]
-    found = examples(held_out, curriculum.partial_lexicon, model)
+    found = examples([*held_out, *curriculum.recent_held_out], curriculum.partial_lexicon, model)
     general = learn_profile(CONTEXTUAL, found, combined.profiles[COMBINED.name])
     layered = glossary_examples(held_out, curriculum.modern, model)
     glossary = learn_glossary_weights(CONTEXTUAL.sources, layered, general)
 
-    # Another dictionary has no learned tables, and no traits in the head.
-    arrays = {**word_vectors(), **head, f"{PREFIX}traits": np.zeros_like(head[f"{PREFIX}traits"])}
+    # Another dictionary has no learned tables, and no traits or prototypes in the head.
+    own = (f"{PREFIX}traits", f"{PREFIX}prototypes", f"{PREFIX}prototypes.uses")
+    arrays = {**word_vectors(), **head, **{name: np.zeros_like(head[name]) for name in own}}
     stranger = Model(arrays=arrays, notes=notes)
     some = [*curriculum.development, *_lighter(curriculum.held_out, 3)]
     found = as_if_unknown(some, curriculum.general, stranger)
@@ -107,13 +107,12 @@ def _lighter(texts: Sequence[Labelled], step: int) -> list[Labelled]:
     return [replace(t, importance=t.importance * _WRITTEN_SHARE * step) for t in texts[::step]]
 
 
-def final_model(
-    curriculum: Curriculum, encoders: Encoders, partial: Arrays, profiles: dict[str, Weights]
-) -> Model:
-    """Return the weights, with a head that has gone on to learn from the held-out texts too."""
-    texts = [*curriculum.running, *curriculum.development, *curriculum.quoted]
-    texts += [*curriculum.written(), *curriculum.held_out]
-    head = encoders.fit_head(texts, curriculum.lexicon, Model(arrays=partial), epochs=2)
+def final_model(curriculum: Curriculum, encoders: Encoders, profiles: dict[str, Weights]) -> Model:
+    """Return the weights, with a head that is learned again from all the texts.
+
+    Going on from the partial head would be quicker, but overfits.
+    """
+    head = encoders.fit_head([*curriculum.everything(), *curriculum.quoted], curriculum.lexicon)
     ready = Head(head, encoders.reader, encoders.definer).ready(curriculum.lexicon)
     return Model(profiles, {**head, **ready}, encoders.notes(curriculum.general))
 
@@ -132,7 +131,7 @@ def refit(
     texts = [*standard, *(text for number, text in enumerate(own) if number % 4)]
     held_out = [*own[::4], *(curriculum.development if standard else ())]
     if standard and combined.knows(lexicon):
-        texts += [*curriculum.quoted, *curriculum.written()]
+        texts += [*curriculum.recent, *curriculum.quoted, *curriculum.written()]
     head = encoders.fit_head(texts, lexicon)
     found = examples(held_out, lexicon, combined.overlaid(Model(arrays=head, notes=notes)))
     # Started from nothing, a few held-out labels could give the head a negative weight.

@@ -12,7 +12,7 @@ from pylex.lexicons import Lexicon, Sense, open_lexicon, store
 from pylex.lexicons.languages import language
 from pylex.lexicons.opening import MODERN_NAME
 from pylex.text import Reader
-from pylex.training import corpora
+from pylex.training import corpora, masc
 from pylex.training.examples import Labelled
 
 # How much a held-out sentence of each kind counts beside a word of SemCor. They set how far
@@ -21,7 +21,7 @@ IMPORTANCE = {"written": 3.0, "modern": 2.0, "typed": 1.0}
 
 
 class Curriculum:
-    """Labelled documents, and the model-written sentences.
+    """Labelled documents, model-labelled passages, and the model-written sentences.
 
     Tables fit their own texts too well, so the weights are learned on texts held out from them.
     """
@@ -31,6 +31,11 @@ class Curriculum:
         self.lexicon = open_lexicon([self.general, self.modern])
         self.reader = Reader(self.lexicon)
         self._documents = documents
+
+    def everything(self) -> list[Labelled]:
+        """Return all the running text and the model-written sentences, with nothing held out."""
+        running = [*self.running, *self.development, *self.recent, *self.recent_held_out]
+        return [*running, *self.written()]
 
     def written(self) -> list[Labelled]:
         """Return all the model-written sentences."""
@@ -51,6 +56,16 @@ class Curriculum:
     def development(self) -> list[Labelled]:
         """SemCor's development documents."""
         return corpora.from_documents(semcor("development"), self.reader)
+
+    @cached_property
+    def recent(self) -> list[Labelled]:
+        """The model-labelled passages of MASC that all tables learn from."""
+        return [*masc.labelled(self.reader, held_out=False).values()]
+
+    @cached_property
+    def recent_held_out(self) -> list[Labelled]:
+        """Its other passages."""
+        return [*masc.labelled(self.reader, held_out=True).values()]
 
     @cached_property
     def quoted(self) -> list[Labelled]:

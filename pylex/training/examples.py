@@ -45,7 +45,7 @@ class Labelled:
 
     segments: Sequence[Segment]
     labels: Mapping[tuple[int, int], Label]
-    origin: Literal["semcor", "user", "wordnet", "written", "modern", "typed"]
+    origin: Literal["semcor", "masc", "user", "wordnet", "written", "modern", "typed"]
     apart: bool = False
     """Whether each sentence is a text by itself."""
     importance: float = 1.0
@@ -55,7 +55,7 @@ class Labelled:
     @property
     def natural(self) -> bool:
         """Whether senses occur as often as in running text, rather than to illustrate each."""
-        return self.origin in ("semcor", "user")
+        return self.origin in ("semcor", "masc", "user")
 
     def fragmented(self) -> Labelled:
         """Return the same words as many short texts, from single words to whole sentences."""
@@ -114,7 +114,7 @@ class Example(Passage):
     def competitors(self, *, tagged: bool, exact: bool = False) -> Bools:
         """Return the candidates of labelled spans; if `tagged`, in the right reading only."""
         right = self.exact if exact or tagged else self.right
-        group = self.reading if tagged or self._verbs_only else self.span
+        group = self.reading if tagged or self._partly_labelled else self.span
         return np.asarray(np.bincount(group, right)[group] > 0)
 
     def names(self) -> dict[int, str | None]:
@@ -122,11 +122,13 @@ class Example(Passage):
         return {
             span: label.word_class if label.word_class in NAME_KINDS else None
             for span, label in enumerate(self.labels)
-            if label and self.spans[span].name and not self._verbs_only
+            if label and self.spans[span].name and not self._partly_labelled
         }
 
     def together(self) -> dict[int, bool]:
         """Return whether each doubtful multiword is meant, where the labels tell."""
+        if self.text.origin == "masc":  # Only words whose spans were in no doubt were labelled.
+            return {}
         meant = np.bincount(self.span, self.right, len(self.spans)) > 0
         words = {self.places.item(span) for span in self.own[meant[self.own]]}
         words |= {self.places.item(s) for s in self.rivals if meant[s]}
@@ -140,10 +142,11 @@ class Example(Passage):
         return {span: found[span] for span in found if self.first[span] < self.first[span + 1]}
 
     @cached_property
-    def _verbs_only(self) -> bool:
-        """Where only verbs are labelled, being labelled would give the part of speech away."""
+    def _partly_labelled(self) -> bool:
+        """Whether being labelled gives the part of speech away, as where only verbs are."""
         sizes = np.bincount(self.pos[self.exact], minlength=1)
-        return bool(self.text.natural and sizes.max() > 0.9 * sizes.sum())
+        verbs_only = self.text.natural and sizes.max() > 0.9 * sizes.sum()
+        return bool(verbs_only or self.text.origin == "masc")
 
     @cached_property
     def _unseen_counts(self) -> Counts:

@@ -11,24 +11,28 @@ from scipy.sparse import csr_array
 from pylex._support.cache import Arrays
 from pylex._support.progress import progress
 from pylex.features.arrays import Bools, Floats, Ints, ranges
+from pylex.features.derived import blocks, hashes
 from pylex.features.encoder.concepts import describe, embed, surroundings
 from pylex.features.encoder.head import DOUBTS, PREFIX, STEP, project
 from pylex.features.encoder.transformer import Transformer, Vectors
+from pylex.features.vectors import coarse, unit
 from pylex.lexicons import Lexicon
 from pylex.training.head_examples import HeadExamples
 from pylex.training.optimiser import Gradients, Parameters, Rows, dropout, minimise, softmax_loss
 
 _WIDTH, _HIDDEN = 256, 768
-_BATCH = 1024
+# All vectors have one length, so a common sense cannot win by being long.
+_LENGTH = 20**0.5
+_EPOCHS, _BATCH = 5, 1024
 _LEAST_BATCHES = 16  # A new head needs enough steps even from a small corpus.
-_LEARNING_RATES = {"direct": 5e-4, "hidden": 5e-4, "output": 5e-4, "texts": 2e-3, "doubts": 2e-3}
-_TRAIT_LEARNING_RATE = 0.01
+_LEARNING_RATES = {"direct": 1e-3, "hidden": 1e-3, "output": 1e-3, "texts": 4e-3, "doubts": 4e-3}
+_TRAIT_LEARNING_RATE = 0.02
 _COMMON = 100  # A sense with more examples than this is sampled, which favours the rare ones.
 _IN_BATCH = 0.3  # The weight of also telling a word's concept from the rest of the batch's.
 # How often each input is hidden. A user's dictionary may have nothing but definitions.
 _NO_EXAMPLES, _NO_NEIGHBOURS, _NO_TRAITS = 0.2, 0.14, 0.2
 # Single values are dropped too, or the head would learn SemCor by heart.
-_STATE_DROPOUT, _TEXT_DROPOUT, _TRAIT_DROPOUT = 0.3, 0.2, 0.5
+_STATE_DROPOUT, _TEXT_DROPOUT, _TRAIT_DROPOUT = 0.25, 0.15, 0.5
 
 
 class Batch(NamedTuple):
@@ -52,8 +56,10 @@ class Batch(NamedTuple):
 
 def loss(head: Parameters, batch: Batch) -> tuple[float, Gradients]:
     """Return the cross-entropy of the batch's choices, and its gradients."""
-    queries, hidden = project(head, batch.states)
-    keys = np.vstack((head["doubts"], batch.texts @ head["texts"] + batch.traits @ head["traits"]))
+    projected, hidden = project(head, batch.states)
+    described = batch.texts @ head["texts"] + batch.traits @ head["traits"]
+    (queries, query_gain), (concepts, concept_gain) = _scaled(projected), _scaled(described)
+    keys = np.vstack((head["doubts"], concepts))
     word = np.repeat(np.arange(len(queries)), batch.sizes)
     logits = np.einsum("ij,ij->i", queries[word], keys[batch.options]) + batch.prior
     starts = batch.opens.nonzero()[0]
@@ -73,6 +79,8 @@ def loss(head: Parameters, batch: Batch) -> tuple[float, Gradients]:
         by_key[answers] += by_cell.T @ queries[labelled]
 
     by_doubt, by_concept = np.split(by_key, [len(DOUBTS)])
+    by_query = _across(by_query, queries) * query_gain
+    by_concept = _across(by_concept, concepts) * concept_gain
     rows, columns = np.unique(batch.traits.indices, return_inverse=True)
     shape = len(by_concept), len(rows)
     used = csr_array((batch.traits.data, columns, batch.traits.indptr), shape)
@@ -86,24 +94,53 @@ def loss(head: Parameters, batch: Batch) -> tuple[float, Gradients]:
     }
 
 
-def learn_head(
-    data: HeadExamples, lexicon: Lexicon, definer: Transformer, start: Arrays, epochs: int
-) -> Arrays:
+def _scaled(vectors: Floats) -> tuple[Floats, Floats]:
+    """Return the vectors at their common length, and (vectors, 1) what each was multiplied by."""
+    gain = _LENGTH / np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return vectors * gain, gain
+
+
+def _across(gradient: Floats, vectors: Floats) -> Floats:
+    """Return gradients without their parts along the vectors, which scaling would undo."""
+    along = np.einsum("ij,ij->i", gradient, vectors)[:, None] / _LENGTH**2
+    return np.asarray(gradient - along * vectors)
+
+
+def learn_head(data: HeadExamples, lexicon: Lexicon, definer: Transformer, start: Arrays) -> Arrays:
     """Return a head's arrays, going on from `start` unless that is empty."""
     sampler = _Sampler(data, lexicon, definer, start)
     head = sampler.initial(start, definer.width)
     minimise(
         lambda parameters, words: loss(parameters, sampler.batch(words)),
         head,
-        list(sampler.batches(epochs, least=1 if start else _LEAST_BATCHES)),
+        list(sampler.batches(least=1 if start else _LEAST_BATCHES)),
         {**_LEARNING_RATES, "traits": _TRAIT_LEARNING_RATE},
         damping=1e-3,
         label="Fitting the head",
     )
     traits = np.rint(head.pop("traits") / STEP).clip(-127, 127).astype(np.int8)
     arrays = {n: array.astype(np.float16) for n, array in (head | sampler.standard).items()}
-    named = arrays | {"names": sampler.names, "traits": traits}
+    arrays |= _prototypes(head | sampler.standard, data, lexicon, start)
+    named = arrays | {"names": sampler.names, "traits": traits, "length": np.float32([_LENGTH])}
     return {PREFIX + name: array for name, array in named.items()}
+
+
+def _prototypes(head: Arrays, data: HeadExamples, lexicon: Lexicon, start: Arrays) -> Arrays:
+    """Return the mean direction of each concept's uses; those that `data` lacks keep `start`'s.
+
+    Gradient descent learns little of a sense from one or two uses, but a mean remembers them.
+    """
+    words = np.flatnonzero(data.answers >= 0)
+    concepts = hashes(lexicon.sense(row).concept for row in data.answers[words].tolist())
+    keys, rows, uses = np.unique(concepts, return_inverse=True, return_counts=True)
+    sums = np.zeros((len(keys), _WIDTH), np.float32)
+    for block in blocks(len(words), "Prototypes"):
+        states = (data.states[words[block]] - head["mean"]) / head["spread"]
+        np.add.at(sums, rows[block], unit(project(head, states)[0]))
+    found = {"prototypes": coarse(sums)[0], "prototypes.keys": keys, "prototypes.uses": uses}
+    found = {name: np.concatenate((own, start.get(name, own))) for name, own in found.items()}
+    _, firsts = np.unique(found["prototypes.keys"], return_index=True)
+    return {name: array[firsts] for name, array in found.items()}
 
 
 class _Sampler:
@@ -157,11 +194,11 @@ class _Sampler:
             "doubts": np.zeros((len(DOUBTS), _WIDTH), np.float32),
         }
 
-    def batches(self, epochs: int, least: int) -> Iterator[Ints]:
+    def batches(self, least: int) -> Iterator[Ints]:
         data = self._data
         _, sense, counts = np.unique(data.answers, return_inverse=True, return_counts=True)
         chances = np.sqrt(_COMMON / counts[sense]).clip(0.3 * (data.answers < 0)) + ~data.natural
-        for _ in range(epochs):
+        for _ in range(_EPOCHS):
             words = np.flatnonzero(self._random.random(len(chances)) < chances)
             parts = max(len(words) // _BATCH, min(len(words), least))
             yield from np.array_split(self._random.permutation(words), parts)

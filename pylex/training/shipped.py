@@ -32,4 +32,4 @@ def train_contextual(encoder: StrPath | None = None) -> Model:
     )
     start = shipped_model(combined.COMBINED)
     profiles = contextual.learn_profiles(curriculum, encoders, tables, head, start)
-    return contextual.final_model(curriculum, encoders, head, profiles)
+    return contextual.final_model(curriculum, encoders, profiles)

@@ -1,4 +1,7 @@
-"""The small trained part, which maps words in context and concepts into one space."""
+"""The small trained part, which maps words in context and concepts into one space.
+
+A head from a file of version 1 has no prototypes, and its vectors have no common length.
+"""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,10 +10,11 @@ import numpy as np
 
 from pylex._support.cache import Arrays
 from pylex.features.arrays import Bools, Ints
+from pylex.features.derived import find, hashes
 from pylex.features.encoder.concepts import describe, embed, surroundings
 from pylex.features.encoder.store import stored
 from pylex.features.encoder.transformer import Transformer, Vectors
-from pylex.features.vectors import coarse
+from pylex.features.vectors import coarse, unit
 from pylex.lexicons import Lexicon
 
 PREFIX = "encoder."
@@ -51,7 +55,7 @@ class Head:
 
     def words(self, states: Vectors) -> Vectors:
         """Return the vectors of words, given the encoder's."""
-        return project(self.arrays, self.standardised(states))[0]
+        return self._scaled(project(self.arrays, self.standardised(states))[0])
 
     def has_ready(self, lexicon: Lexicon, ids: Sequence[str]) -> Bools:
         """Say which concepts have vectors that came with the weights."""
@@ -71,6 +75,16 @@ class Head:
             vectors[~ready], entries[~ready] = self._computed(lexicon, others)
         return vectors, entries
 
+    def prototypes(self, ids: Sequence[str]) -> tuple[Vectors, Ints]:
+        """Return the mean direction of each concept's labelled uses, and how many there were."""
+        if "prototypes" not in self.arrays:
+            return np.zeros((len(ids), self.arrays["direct"].shape[1]), "f"), np.zeros(
+                len(ids), int
+            )
+        rows, known = find(self.arrays["prototypes.keys"], hashes(ids))
+        vectors = unit(self.arrays["prototypes"][rows].astype(np.float32)) * known[:, None]
+        return vectors, self.arrays["prototypes.uses"][rows] * known
+
     def ready(self, lexicon: Lexicon) -> Arrays:
         """Return the vectors that most texts need, rounded for shipping with the head.
 
@@ -81,6 +95,11 @@ class Head:
         for name, table in zip(_LEVELS, self._computed(lexicon, names), strict=True):
             arrays[f"ready.{name}"], arrays[f"ready.{name}.steps"] = coarse(table, _LEVELS[name])
         return arrays
+
+    def _scaled(self, vectors: Vectors) -> Vectors:
+        if "length" not in self.arrays:
+            return vectors
+        return np.asarray(unit(vectors) * self.arrays["length"], np.float32)
 
     def _find(self, lexicon: Lexicon, ids: Sequence[str]) -> tuple[Ints, Bools]:
         if not (self._ready and lexicon.linked):
@@ -97,7 +116,7 @@ class Head:
             # One product for them all would round differently with their number.
             vectors = [text @ self.arrays["texts"] for text in texts]
             learned = [self._learned(concept.traits) for concept in described]
-            return np.hstack((np.add(vectors, learned), own))
+            return np.hstack((self._scaled(np.add(vectors, learned)), own))
 
         key = hashlib.sha256(f"{self._fingerprint}{lexicon.fingerprint}".encode()).hexdigest()
         both = stored(f"concepts-2-{key[:16]}", ids, compute)
