@@ -121,7 +121,7 @@ def learn_head(data: HeadExamples, lexicon: Lexicon, definer: Transformer, start
     traits = np.rint(head.pop("traits") / STEP).clip(-127, 127).astype(np.int8)
     arrays = {n: array.astype(np.float16) for n, array in (head | sampler.standard).items()}
     arrays |= _prototypes(head | sampler.standard, data, lexicon, start)
-    named = arrays | {"names": sampler.names, "traits": traits, "length": np.float32([_LENGTH])}
+    named = arrays | {"names": sampler.names, "traits": traits, "length": np.array([_LENGTH], "f")}
     return {PREFIX + name: array for name, array in named.items()}
 
 
@@ -136,8 +136,9 @@ def _prototypes(head: Arrays, data: HeadExamples, lexicon: Lexicon, start: Array
     sums = np.zeros((len(keys), _WIDTH), np.float32)
     for block in blocks(len(words), "Prototypes"):
         states = (data.states[words[block]] - head["mean"]) / head["spread"]
-        np.add.at(sums, rows[block], unit(project(head, states)[0]))
-    found = {"prototypes": coarse(sums)[0], "prototypes.keys": keys, "prototypes.uses": uses}
+        np.add.at(sums, rows[block], unit(project(head, states.astype("f"))[0]))
+    vectors, _ = coarse(sums)
+    found: Arrays = {"prototypes": vectors, "prototypes.keys": keys, "prototypes.uses": uses}
     found = {name: np.concatenate((own, start.get(name, own))) for name, own in found.items()}
     _, firsts = np.unique(found["prototypes.keys"], return_index=True)
     return {name: array[firsts] for name, array in found.items()}

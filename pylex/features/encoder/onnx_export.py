@@ -78,7 +78,7 @@ class _Graph:
         self.tensors, self.config = tensors, config
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
-        shape = [1, "tokens", config["hidden_size"]]
+        shape: list[int | str] = [1, "tokens", config["hidden_size"]]
         self.inputs = [helper.make_tensor_value_info("x", onnx.TensorProto.FLOAT, shape)]
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
