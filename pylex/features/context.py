@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # A sense less likely than this on its own evidence earns no points in pairs.
 _PLAUSIBLE = 0.05
-_OFFSETS = np.array([[0], [1], [2], [-2], [-1]])
+_OFFSETS = np.array([[0], [1], [2], [-2], [-1]])  # Each is at its own index.
 _TELLS = np.array(
     [name not in ("determiner", "conjunction", "punctuation") for name in WORD_CLASSES]
 )
@@ -98,6 +98,7 @@ def plausible(belief: Belief) -> Bools:
 
 @per_lexicon(1 << 15)
 def _keys(lexicon: Lexicon, lemma: str) -> tuple[bytes, bytes]:
+    """Return the hashes of a lemma's terms, and those of each of its words and its stem."""
     words = [key for word in split(lemma) or [lemma] for key in (word, lexicon.stem(word) or word)]
     packed = array("I", map(hashed, terms(lexicon, lemma))), array("I", map(hashed, words))
     return packed[0].tobytes(), packed[1].tobytes()

@@ -65,7 +65,7 @@ def search(keys: Ints, wanted: Ints, bits: int) -> Ints:
     places = (sizes.cumsum() - sizes).take(wanted >> bits - leading)
     for step in reversed(range(int(sizes.max()).bit_length())):
         places += (keys[(1 << step) - 1 :].take(places, mode="clip") < wanted) * (1 << step)
-    return np.minimum(places, len(keys))
+    return np.asarray(np.minimum(places, len(keys)))
 
 
 def find(keys: Hashes, wanted: Hashes) -> tuple[Ints, NDArray[np.bool_]]:

@@ -12,7 +12,8 @@ from pylex.features.syntax import arcs
 
 _OFFSETS = np.array([-1, 1, -2, 2])
 _NUMBERS = np.arange(17, dtype=np.uint32)[:, None]
-_PAIRS = np.array([[2, 1, 0], [0, 3, 1]])
+_BIGRAMS = np.array([[2, 1, 0], [0, 3, 1]])
+"""The places among the offsets of the first and the second word of each pair."""
 
 
 class Neighbourhood:
@@ -21,7 +22,7 @@ class Neighbourhood:
     def __init__(self, passage: Passage) -> None:
         size, places = len(passage.tokens), passage.places
         kind, head, dependent = (column[::-1] for column in passage.shared(arcs))
-        links = np.full((2, 3, size), -1)
+        links = np.full((2, 3, size), -1)  # The partner and the relation, in each of three roles.
         links[:, 0, dependent] = head, kind
         links[:, 2 - (dependent > head), head] = dependent, kind
         partners, relations = links.take(places, 2)
@@ -33,8 +34,8 @@ class Neighbourhood:
         words = passage.columns.spelling[self.tokens] * (self.tokens >= 0)
         shapes = passage.columns.letter[near] * (near >= 0)
         form, ending = passage.span_columns.text[None], passage.span_columns.ending[None]
-        lefts = np.concatenate((words[4:], words[_PAIRS[0]], shapes[:2], ending))
-        rights = np.concatenate((relations, words[_PAIRS[1]], shapes[2:], shapes[:1]))
+        lefts = np.concatenate((words[4:], words[_BIGRAMS[0]], shapes[:2], ending))
+        rights = np.concatenate((relations, words[_BIGRAMS[1]], shapes[2:], shapes[:1]))
         pairs = mixed(lefts, rights)
         features = words[:4], pairs[:6], shapes[:2], pairs[6:], mixed(*relations)[None], form
         self.keys: Hashes = mixed(np.concatenate(features), _NUMBERS)

@@ -100,7 +100,6 @@ class Passage(_Sharing):
         self._numbers = is_span.nonzero()[0][places[is_span].argsort(kind="stable")]
         self._numbered = self.tokens + [rival.token for rival in rivals]
         self._columns = columns(self._numbered)
-        self.texts = [token.text for token in self.tokens]
         numbers = self._numbers.tolist()
         self.spans: list[Token] = [*map(self._numbered.__getitem__, numbers)]
         """What each span reads as."""

@@ -41,7 +41,7 @@ class Explanation:
     def of(cls, outcome: Outcome, confidences: Floats | None, listed: Bools) -> Explanation:
         """Return the explanation of an outcome, of whose options the `listed` can be answers."""
         options, passage = outcome.options, outcome.options.passage
-        texts = passage.texts.copy()
+        texts = [token.text for token in passage.tokens]
         spans = options.span[outcome.chosen]
         for span in spans[passage.is_rival[spans]].tolist():
             texts[passage.places[span]] = passage.spans[span].text

@@ -21,6 +21,8 @@ Sketch = tuple[str, str | None, tuple[Reading, ...], bool]
 """Those, and whether it is a content word."""
 
 _BITS = 1 << np.arange(SLOTS + 1)[:, None]
+_REST = tuple(Token._field_defaults.values())[2:]
+"""The fields of a token from `id` on. Adding them is faster than unpacking them."""
 _BLOCK = 800
 _UNGRAMMATICAL = 8.0
 _CONTENT = 0.7
@@ -81,27 +83,10 @@ def tokens_of(
     words: Iterable[Word], found: Iterable[Sketch], classes: Iterable[str]
 ) -> list[Token]:
     """Return the words' tokens. A word has one of the `classes` if its sketch has none."""
+    rows = zip(words, found, classes, strict=True)
     return [
-        make(
-            Token,
-            (
-                w,
-                at,
-                at + len(w),
-                lemma,
-                pos or guess,
-                readings,
-                content,
-                None,
-                None,
-                (),
-                None,
-                False,
-            ),
-        )
-        for (w, at, _), (lemma, pos, readings, content), guess in zip(
-            words, found, classes, strict=True
-        )
+        make(Token, (w, at, at + len(w), lemma, pos or guess, readings, content) + _REST)  # noqa: RUF005
+        for (w, at, _), (lemma, pos, readings, content), guess in rows
     ]
 
 

@@ -28,7 +28,8 @@ def learn_collocates(examples: Sequence[Example]) -> Arrays:
 
     def options(example: Example) -> Options:
         rows = example.competitors(tagged=True)
-        slots = np.vstack([*np.dstack([*collocates.slots(example)])]).T.astype(np.uint32)
+        by_level = np.concatenate([*collocates.slots(example)], 2).astype(np.uint32)
+        slots = np.concatenate(by_level).T  # (candidates, levels * keys)
         return slots[rows], example.span[rows], example.exact[rows], example.prior()[rows]
 
     found = map(options, each(examples, "Collocates"))
