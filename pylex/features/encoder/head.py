@@ -27,7 +27,7 @@ DOUBTS = ("none", "ordinary", "person", "place", "other", "together", "apart")
 """What a word's vector is compared with besides concepts: the rows of the array `doubts`."""
 
 # Steps to a standard deviation in the ready vectors, which then compress to a few bits a number.
-_LEVELS = {"vectors": 6, "entries": 1}
+_LEVELS = {"vectors": 3, "entries": 1}
 
 
 class Head:
