@@ -279,3 +279,7 @@ def test_the_quick_searches_and_sorts_agree_with_numpy(size):
 def test_a_common_first_name_is_no_famous_bearer(default_tagger, name):
     result = default_tagger.tag(f"The firm hired {name} to answer the phones.")
     assert name not in [word.text for word in result.words]
+
+
+def test_a_title_is_not_taken_for_a_first_name(default_tagger):
+    assert "Lord" in [word.text for word in default_tagger.tag("The Lord is my shepherd.").words]

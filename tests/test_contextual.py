@@ -459,12 +459,26 @@ def test_a_head_remembers_each_labelled_concept(tagger):
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), [1, 1, 1, 1, 0], atol=1e-5)
 
 
-def test_an_earlier_head_takes_no_part_of_the_shipped_one(tagger):
-    later = ("encoder.length", "encoder.prototypes")
-    arrays = {n: a for n, a in tagger.model.arrays.items() if n.startswith("encoder.")}
-    arrays = {name: array for name, array in arrays.items() if not name.startswith(later)}
-    model = shipped_model(METHODS["contextual"]).overlaid(Model(arrays=arrays))
-    head = Head(model.arrays, open_encoder(SMALL), open_encoder(SMALL))
+def test_a_head_of_format_1_tags_without_any_part_of_the_shipped_one(weights, miniature, tmp_path):
+    later = ("encoder.length", "encoder.prototypes", "encoder.doubts")
+    trained = load_model([weights])
+    arrays = {name: a for name, a in trained.arrays.items() if not name.startswith(later)}
+    replace(trained, arrays=arrays).save(tmp_path / "earlier.npz")
+    tagger = pylex.Tagger("contextual", lexicon=miniature, weights=tmp_path / "earlier.npz")
+    assert [word.sense.id for word in tagger.tag(TEXT).words] == ["bass.2", "bank.2"]
+    head = Head(tagger.model.arrays, open_encoder(SMALL), open_encoder(SMALL))
     assert not head.prototypes(list(LABELLED))[1].any()
     states = np.random.default_rng(0).normal(size=(2, len(head.arrays["mean"]))).astype("f")
     assert (head.words(states) == project(head.arrays, head.standardised(states))[0]).all()
+
+
+def test_adapting_adds_to_a_concepts_prototype(small_shipped, corpus, miniature):
+    document = Document("mine", corpus[0].sentences[:1], corpus[0].gold)
+    encoders, texts = contextual.Encoders(SMALL), from_documents([document], Reader(miniature))
+    heads = small_shipped.arrays, encoders.fit_head(texts, miniature, small_shipped)
+    (before, _), (after, uses) = (
+        Head(arrays, encoders.reader, encoders.definer).prototypes(list(LABELLED))
+        for arrays in heads
+    )
+    assert uses.tolist() == [16, 15, 15, 15]
+    assert np.vecdot(before, after).min() > 0.95

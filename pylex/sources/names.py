@@ -67,5 +67,16 @@ def _namesakes(lexicon: Lexicon) -> Arrays:
     }
     starts = Counter(name for name, _ in bearers)
     namesakes = np.zeros(len(lexicon), np.int16)
-    namesakes[people] = [(1 + starts[sense.lemma]) * ("_" not in sense.lemma) for sense in senses]
+    namesakes[people] = [
+        0 if "_" in sense.lemma or _is_title(lexicon, sense.lemma) else 1 + starts[sense.lemma]
+        for sense in senses
+    ]
     return {"namesakes": namesakes}
+
+
+def _is_title(lexicon: Lexicon, lemma: str) -> bool:
+    """Say whether a word is in use for a kind of person, as "lord" and "president" are."""
+    return any(
+        sense.frequency and sense.supersense == "noun.person" and sense.headword.islower()
+        for _, sense in lexicon.entry(lemma)
+    )

@@ -54,7 +54,7 @@ class Labelled:
 
     @property
     def natural(self) -> bool:
-        """Whether senses occur as often as in running text, rather than to illustrate each."""
+        """Whether it is running text, rather than sentences that illustrate each sense."""
         return self.origin in ("semcor", "masc", "user")
 
     def fragmented(self) -> Labelled:

@@ -126,22 +126,24 @@ def learn_head(data: HeadExamples, lexicon: Lexicon, definer: Transformer, start
 
 
 def _prototypes(head: Arrays, data: HeadExamples, lexicon: Lexicon, start: Arrays) -> Arrays:
-    """Return the mean direction of each concept's uses; those that `data` lacks keep `start`'s.
+    """Return the mean direction of each concept's uses, in `data` and in what taught `start`.
 
     Gradient descent learns little of a sense from one or two uses, but a mean remembers them.
     """
     words = np.flatnonzero(data.answers >= 0)
     concepts = hashes(lexicon.sense(row).concept for row in data.answers[words].tolist())
-    keys, rows, uses = np.unique(concepts, return_inverse=True, return_counts=True)
-    sums = np.zeros((len(keys), _WIDTH), np.float32)
+    earlier = start.get("prototypes.keys", concepts[:0])
+    keys = np.union1d(concepts, earlier)
+    rows = keys.searchsorted(concepts)
+    sums, uses = np.zeros((len(keys), _WIDTH), np.float32), np.bincount(rows, minlength=len(keys))
+    if len(earlier):
+        kept, counts = keys.searchsorted(earlier), start["prototypes.uses"]
+        sums[kept] = unit(start["prototypes"].astype(np.float32)) * counts[:, None]
+        uses[kept] += counts
     for block in blocks(len(words), "Prototypes"):
         states = (data.states[words[block]] - head["mean"]) / head["spread"]
         np.add.at(sums, rows[block], unit(project(head, states.astype("f"))[0]))
-    vectors, _ = coarse(sums)
-    found: Arrays = {"prototypes": vectors, "prototypes.keys": keys, "prototypes.uses": uses}
-    found = {name: np.concatenate((own, start.get(name, own))) for name, own in found.items()}
-    _, firsts = np.unique(found["prototypes.keys"], return_index=True)
-    return {name: array[firsts] for name, array in found.items()}
+    return {"prototypes": coarse(sums)[0], "prototypes.keys": keys, "prototypes.uses": uses}
 
 
 class _Sampler:

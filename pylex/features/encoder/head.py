@@ -1,6 +1,6 @@
 """The small trained part, which maps words in context and concepts into one space.
 
-A head from a file of version 1 has no prototypes, and its vectors have no common length.
+A head from a file of version 1 has no prototypes or doubts, and its vectors have no common length.
 """
 
 import hashlib
@@ -40,6 +40,8 @@ class Head:
             for name, array in arrays.items()
             if name.startswith(PREFIX)
         }
+        width = self.arrays["direct"].shape[1]
+        self.arrays.setdefault("doubts", np.zeros((len(DOUBTS), width), np.float32))
         digest = hashlib.sha256(definer.fingerprint.encode())
         for name in ("texts", "names", "traits"):
             digest.update(self.arrays[name].data)
@@ -78,9 +80,8 @@ class Head:
     def prototypes(self, ids: Sequence[str]) -> tuple[Vectors, Ints]:
         """Return the mean direction of each concept's labelled uses, and how many there were."""
         if "prototypes" not in self.arrays:
-            return np.zeros((len(ids), self.arrays["direct"].shape[1]), "f"), np.zeros(
-                len(ids), int
-            )
+            width = self.arrays["direct"].shape[1]
+            return np.zeros((len(ids), width), np.float32), np.zeros(len(ids), int)
         rows, known = find(self.arrays["prototypes.keys"], hashes(ids))
         vectors = unit(self.arrays["prototypes"][rows].astype(np.float32)) * known[:, None]
         return vectors, self.arrays["prototypes.uses"][rows] * known
