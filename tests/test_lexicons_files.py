@@ -169,6 +169,14 @@ def test_an_acronym_or_label_beside_a_term_does_not_hide_it(saved):
     ]
 
 
+def test_a_part_of_speech_beside_a_term_is_its_own(saved):
+    lexicon = open_lexicon(saved("term,definition\nnode (n.),a point\nping (verb),to call\n"))
+    assert [(s.headword, s.pos, s.definition) for s in lexicon] == [
+        ("node", "noun", "a point"),
+        ("ping", "verb", "to call"),
+    ]
+
+
 def test_homographs_and_grammar_as_ldoce_writes_them(saved):
     rows = "bank¹,n,land,[C],\nbank² (air),v,tilt,[I0;T1],\nkm²,predeterminer,area,,bank²; bank 1\n"
     land, tilt, area = open_lexicon(saved(f"headword,pos,definition,grammar code,see\n{rows}"))

@@ -90,6 +90,7 @@ def test_a_long_form_stands_in_for_a_missing_definition(long, blank):
         ("a.md", "## B\n**bank** — land by\na river\n## S\n**shell**\n\na program\n"),
         ("a.md", "**bank** - land by a river\n**shell** - a program\n"),
         ("a.md", "* bank: land by a river\n* shell - a program\n"),
+        ("a.md", "## bank\nland by a river\n## shell\na program\n## See also\nThe wiki.\n"),
         ("a.md", "bank\n: land by a river\n\nshell\n\n: a program\n"),
         ("a.md", "# Terms\nOurs.\n## bank\nland by a river\n\n**See:** x\n## shell\n\na program"),
     ],

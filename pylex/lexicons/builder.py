@@ -180,7 +180,7 @@ class LexiconBuilder:
                 text[field] = fields.text(value, field)
             elif field in fields.LISTS and value:
                 items[field] = fields.items(value, field)
-        word, label = head.word, text.get("pos", "")
+        word, label = head.word, text.get("pos") or head.pos
         lemma, pos = self._fold(word), fields.part_of_speech(label)
         if not lemma:
             raise ValueError("the word is missing. Write it beside each of its senses")

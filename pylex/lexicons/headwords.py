@@ -1,4 +1,4 @@
-"""What dictionaries write beside a headword: a homograph's number, an acronym or a label."""
+"""What dictionaries write beside a headword: a number, a part of speech, an acronym or a label."""
 
 import re
 from collections.abc import Callable
@@ -9,6 +9,7 @@ _BRACKETED = re.compile(r"([^()]+) \(([^()]+)\)")
 _RAISED = re.compile(r"([^()]*[^\W\d¹²³⁴-⁹])([¹²³⁴-⁹])")
 _BETWEEN_TERMS = re.compile(r"(?: ?[,;] | [/|] |(?<=\w\w)[,;](?=[^\W\d]{2}))(?![^()]*\))")
 _CONTINUES = re.compile(r"^[^(]*(?:\b(?:and|or|Inc|Ltd|LLC|Jr|Sr)\b|&| \d| [IVX]+$)")
+_PART_OF_SPEECH = re.compile(r"(?:n|v|adj|adv|noun|verb|adjective|adverb)\.?", re.IGNORECASE)
 _LONGEST_TERM = 4
 
 
@@ -19,6 +20,7 @@ class Headword(NamedTuple):
     homograph: str = ""
     synonym: str = ""
     label: str = ""
+    pos: str = ""
 
 
 def terms(cell: str) -> list[str]:
@@ -62,6 +64,8 @@ def _without_brackets(written: str) -> Headword:
         return Headword(word, homograph=note)
     if are_short_and_long(word, note):
         return Headword(word, synonym=note)
+    if _PART_OF_SPEECH.fullmatch(note) and not note.isupper():  # "newton (N)" gives a symbol.
+        return Headword(word, pos=note)
     return Headword(word, label=note)
 
 

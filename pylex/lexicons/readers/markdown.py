@@ -23,6 +23,7 @@ _BLOCKS = ("Paragraph", "Item", "CodeBlock", "Table", _TITLE, _DEFINITION, *_ROW
 _BOLD, _CELL = "\x02", "\x1f"
 _BOLD_TERM = re.compile(r"(?s)(\x02.+?\x02(?: \([^()]*\))?)\s*(?:[:=–—]|-+\s)?(.*)")
 _PLAIN_TERM = re.compile(r"(?s)(.{1,80}?)(?::\s|\s[-=–]+\s|—)(.+)")
+_SECTION = re.compile(r"(?i)see also|further reading|table of contents")
 
 Term = tuple[int, str, str]
 """A line, a term and its definition."""
@@ -92,6 +93,7 @@ def _listed(blocks: list[_Block]) -> Iterator[Term]:
 def _headed(blocks: list[_Block]) -> list[Term]:
     """Return the headings of the commonest level, each with the paragraph under it."""
     pairs = [(a, b) for a, b in pairwise(blocks) if a.kind in _HEADINGS and b.kind == "Paragraph"]
+    pairs = [pair for pair in pairs if not _SECTION.fullmatch(pair[0].text.strip(": "))]
     levels = Counter(heading.kind for heading, _ in pairs)
     level = max(levels, key=lambda level: (levels[level], level), default="")
     return [(head.line, head.text, body.text) for head, body in pairs if head.kind == level]
