@@ -20,7 +20,7 @@ from scipy.special import erf, softmax
 
 import pylex
 from pylex._support.files import LEXICON
-from pylex._support.model import Model, load_model
+from pylex._support.model import load_model
 from pylex.corpora import Document
 from pylex.errors import PylexError
 from pylex.features.encoder import windows

@@ -19,9 +19,9 @@ from pylex.features.names import name_findings
 from pylex.features.passage import Passage
 from pylex.lexicons import Lexicon
 from pylex.sources import TrainedSource
+from pylex.text.names import NO_DOUBT
 
 _LIMIT = 8.0
-_PERSON_ODDS = -1.0
 _COMMON_NAME = 6  # So many namesakes make a word a first name even when it stands alone.
 
 
@@ -55,7 +55,7 @@ def _first_names(passage: Passage) -> Bools:
     before_surname = shifted(passage, odds > 0, 1, False)[passage.span]
     namesakes = gather(passage, _namesakes, "namesakes")
     first = (namesakes >= _COMMON_NAME) | (before_surname & (namesakes > 0))
-    return np.asarray(first & (odds[passage.token] > _PERSON_ODDS))
+    return np.asarray(first & (odds[passage.token] > NO_DOUBT))
 
 
 def _namesakes(lexicon: Lexicon) -> Arrays:
