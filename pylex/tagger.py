@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 import pylex
+from pylex._support.memory import collector_paused, reuse_pages
 from pylex._support.parallel import batched, spread
 from pylex.errors import PylexError
 from pylex.formats.labels import LabelsSpec, read_labels
@@ -63,6 +64,7 @@ class Tagger:
         threshold: float = 0.0,
         seed: int = 0,
     ) -> None:
+        reuse_pages()
         self.method = settings.adapted(find_method(method), solver, without, sources)
         settings.check_training(self.method, weights, labels, threshold)
         opened = settings.as_trained(open_lexicon(lexicon, language=language), weights)
@@ -189,6 +191,7 @@ class Tagger:
         segments = self.reader.given([_given(sentence) for sentence in sentences], merge=merge)
         return batched(segments, lambda segment: len(segment.tokens), PASSAGE_TOKENS)
 
+    @collector_paused()
     def tag_documents(
         self,
         documents: Iterable[Iterable[Part]],
@@ -214,6 +217,7 @@ class Tagger:
         passage = self.pipeline.passage([segments])
         return Problems(self.pipeline.evidence(*self.pipeline.options(passage))).problems
 
+    @collector_paused()
     def _tag_texts(
         self, texts: list[str], constraints: Sequence[Constraint], chains: int
     ) -> list[Result]:

@@ -1,7 +1,5 @@
 """Spread work over processes, or over whatever backend joblib has been given."""
 
-import atexit
-import gc
 import os
 import signal
 import threading
@@ -12,6 +10,7 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import TypeVar
 
+from pylex._support.memory import collect_seldom
 from pylex.errors import PylexError
 
 T = TypeVar("T")
@@ -23,7 +22,6 @@ _SMALLEST_ROUND = 8
 _LARGEST_ROUND = 256
 _ROUND_SECONDS = 15.0
 _WATCH_SECONDS = 0.5
-_LARGE_BLOCK = 30 << 20
 
 
 def spread(function: Callable[[T], R], items: Iterable[T], jobs: int = 1) -> Iterator[R]:
@@ -54,22 +52,6 @@ def batched(items: Iterable[T], weigh: Callable[[T], int], enough: int) -> Itera
             batch, weight = [], 0
     if batch:
         yield batch
-
-
-def collect_seldom() -> None:
-    """Tune the memory of a process that is pylex's own: a worker, or the command."""
-
-    def keep_survivors(phase: str, info: dict[str, int]) -> None:
-        if phase == "stop" and info["generation"] == 2:
-            gc.freeze()
-
-    # Tagging makes many short-lived tuples and next to no cycles.
-    gc.set_threshold(1_000_000, 50, 100)
-    # joblib's workers collect every second, which would walk all the look-up tables each time.
-    gc.callbacks.append(keep_survivors)
-    atexit.register(gc.freeze)  # Nor need they be walked and freed on the way out.
-    # Once it has freed a block this large, glibc keeps a passage's arrays' pages for the next.
-    bytes(_LARGE_BLOCK)
 
 
 def _start_worker(owner: int) -> None:

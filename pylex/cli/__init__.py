@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from pylex import __version__
-from pylex._support.parallel import collect_seldom
+from pylex._support.memory import collect_seldom
 from pylex.errors import PylexError
 
 COMMANDS = {

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pylex._support.cache import Arrays
+from pylex._support.memory import collector_paused
 from pylex.features.derived import hashed
 from pylex.lexicons import Lexicon
-from pylex.lexicons.store import collector_paused
 
 COMMON, PERSON, PLACE, OTHER = range(4)
 """The kinds of name that a sense can be."""

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pylex._support.cache import Arrays
+from pylex._support.memory import collector_paused
 from pylex._support.progress import progress
 from pylex.features.derived import Hashes, derived, hashed, hashes
 from pylex.lexicons.folding import split
-from pylex.lexicons.store import collector_paused
 
 if TYPE_CHECKING:
     from pylex.features.arrays import Ints

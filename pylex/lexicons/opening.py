@@ -13,6 +13,7 @@ import Stemmer
 
 from pylex._support import cache, pruning
 from pylex._support.files import LEXICON, StrPath
+from pylex._support.memory import collector_paused
 from pylex.errors import LexiconError, PylexError
 from pylex.lexicons import english, layers, store, wordnet
 from pylex.lexicons.builder import MAX_BYTES, LexiconBuilder
@@ -174,7 +175,7 @@ def _compiled(
     """Return the lexicon kept under `key`; if there is none, `read` fills the builder."""
 
     def fill(folder: Path) -> None:
-        with store.collector_paused():
+        with collector_paused():
             try:
                 read()
             except PylexError as error:  # Decoding and tables know nothing of dictionaries.
@@ -197,7 +198,7 @@ def _compiled(
         return _lexicon(folder, builder.name)
 
 
-@store.collector_paused()
+@collector_paused()
 def _compile_wordnet(folder: Path) -> None:
     database = wordnet.princeton()
     english.tables()  # Built now, they share the parsed index.

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from pylex._support.cache import Arrays
+from pylex._support.memory import collector_paused
 from pylex.lexicons.sense import PARTS_OF_SPEECH, Sense
-from pylex.lexicons.store import collector_paused
 
 _LETTERS = dict(zip((*PARTS_OF_SPEECH, None), b"nvarx", strict=True))
 _RUNS = {pos: re.compile(b"%c+" % letter) for pos, letter in _LETTERS.items()}

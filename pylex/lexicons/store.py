@@ -4,13 +4,11 @@ One file holds the senses, marshalled one after another. Arrays say where each s
 belong to each lemma, concept and stem.
 """
 
-import gc
 import json
 import marshal
 import os
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain, pairwise
 from pathlib import Path
@@ -37,18 +35,6 @@ _STEMS = Sense._fields.index("stems")
 _PAGE = 200
 
 _as_sense: Callable[[Any], Sense] = partial(tuple.__new__, Sense)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Pause the garbage collector, which would spend half of a compilation looking for cycles."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def write(folder: Path, senses: Iterable[Sense], language: Language, *, linked: bool) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pylex._support.cache import Arrays
+from pylex._support.memory import collector_paused
 from pylex._support.progress import progress
 from pylex.features.context import beside, shifted, telling
 from pylex.features.derived import gather, hashed
@@ -18,7 +19,6 @@ from pylex.features.findings import Finding, Points
 from pylex.features.passage import VERB, Passage
 from pylex.features.syntax import letters, spots
 from pylex.lexicons import Lexicon
-from pylex.lexicons.store import collector_paused
 from pylex.sources import TrainedSource
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from zlib import crc32
 import numpy as np
 
 from pylex._support import cache
+from pylex._support.memory import collector_paused
 from pylex.lexicons import PARTS_OF_SPEECH, Lexicon, Sense
-from pylex.lexicons.store import collector_paused
 
 UNSEEN = 0.3
 """What a sense adds to its lemma's frequency by being in the dictionary at all."""

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pylex._support.memory import collector_paused
 from pylex.lexicons import Lexicon
-from pylex.lexicons.store import collector_paused
 from pylex.text import decisions
 from pylex.text.abbreviations import defined, expanded
 from pylex.text.forms import Form, Forms, Word
