@@ -283,3 +283,13 @@ def test_a_common_first_name_is_no_famous_bearer(default_tagger, name):
 
 def test_a_title_is_not_taken_for_a_first_name(default_tagger):
     assert "Lord" in [word.text for word in default_tagger.tag("The Lord is my shepherd.").words]
+
+
+def test_quoted_mail_reads_as_it_would_unquoted(default_tagger):
+    text = "We ate our ice\ncream and she gave\nup\n\nThanks for the well-\nmeant help"
+    quoted = "\n".join(f"> > {line}".strip() for line in text.split("\n"))
+    plain, result = default_tagger.tag(text), default_tagger.tag(quoted)
+    assert len(result.sentences) == 2
+    assert result.sentences[0].words[1].lemma == "ice_cream"
+    assert [w.sense for w in result.words[:3]] == [w.sense for w in plain.words[:3]]
+    assert all(quoted[word.start : word.end] == word.text for word in result.words)

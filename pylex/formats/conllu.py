@@ -10,6 +10,7 @@ from pylex.results import Sentence
 from pylex.results.table import printable
 from pylex.text import Given
 from pylex.text.sentences import PASSAGE_TOKENS
+from pylex.text.tokenizer import blanked
 from pylex.text.tokens import Segment
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=(.*))?")
@@ -75,7 +76,7 @@ def lines_for(piece: Piece, segments: Iterable[Segment]) -> Iterator[tuple[str, 
     for segment in segments:
         start, _ = piece.span(segment.start, segment.start)
         place = f"sent_id = {printable(piece.document).replace(' ', '_')}@{start}"
-        for comment in (*comments, place, f"text = {segment.text}"):
+        for comment in (*comments, place, f"text = {blanked(segment.text)}"):
             yield f"# {printable(comment)}\n", None
         comments, tokens = [], segment.tokens
         for number, token in enumerate(tokens, 1):

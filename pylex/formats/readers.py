@@ -277,6 +277,11 @@ def _content(record: dict[str, Any], column: str) -> Content:
     for sentences in (value, [value]):
         if isinstance(sentences, list) and all(map(_is_words, sentences)):
             return [[Given(word) for word in words if word.strip()] for words in sentences]
+    if isinstance(value, dict):
+        raise PylexError(
+            f"{column!r} holds a whole column. Save a row to each object: "
+            'in pandas, to_json(orient="records").'
+        )
     raise PylexError(f"{column!r} is not text, a list of words or a list of those.")
 
 

@@ -18,7 +18,7 @@ from pylex.text.names import NO_DOUBT, named, recased
 from pylex.text.network import Floats
 from pylex.text.other_languages import WordClasses
 from pylex.text.sentences import pieces, sentences
-from pylex.text.tokenizer import Words
+from pylex.text.tokenizer import Words, blanked
 from pylex.text.tokens import Given, Multiword, Segment, Token
 
 Spell = Callable[[Sequence[Word | Token]], str]
@@ -100,7 +100,8 @@ class Reader:
         def spell(words: Sequence[Word | Token]) -> str:
             return text[words[0][1] - offset : words[-1][1] + len(words[-1][0]) - offset]
 
-        words = [*map(self._words.closed, sentences(self._words(text, offset), text, offset))]
+        plain = blanked(text)
+        words = [*map(self._words.closed, sentences(self._words(plain, offset), plain, offset))]
         forms = [recased(row, self.forms) for row in words]
         return Split(words, forms, spell, defined(text) if abbreviations is None else abbreviations)
 

@@ -19,6 +19,7 @@ _CHUNK = re.compile(
     r"(?:(?<=\w[-\xad\u2010])[ \t]{0,2}(?:\r\n?|\n)[ \t]{0,16}(?=[^\W\d_]))?){1,3})"
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")  # As in text that is copied from a terminal.
+_QUOTING = re.compile(r"^(?: {0,3}>)++(?![=.:_<])", re.MULTILINE)
 
 # The patterns below read a chunk's outline, in which one character stands for all like it.
 _ACCENT, _INVISIBLE = "\u0300", "\u2060"
@@ -71,7 +72,6 @@ class Words:
     def __call__(self, text: str, offset: int) -> list[Word]:
         """Return the words of a text that starts at `offset`."""
         remembered, cut = self._remembered, self._cut
-        text = _COLOUR.sub(lambda code: " " * len(code[0]), text)
         parts = _CHUNK.split(text)  # Gaps and chunks by turns.
         starts = islice(accumulate(map(len, parts), initial=offset), 1, None, 2)
         return [
@@ -144,6 +144,13 @@ class Words:
         if key in lists.ABBREVIATIONS and self._forms.english:
             return not word.isupper()
         return self._forms.is_term(f"{key}.")
+
+
+def blanked(text: str) -> str:
+    """Return a text with blanks in place of colour codes and of the marks that quote mail."""
+    text = _COLOUR.sub(lambda code: " " * len(code[0]), text)
+    # A word that is broken at a hyphen would take in plain spaces.
+    return _QUOTING.sub(lambda marks: "\xa0" * len(marks[0]), text) if ">" in text else text
 
 
 def spelling(text: str, *, opens: bool = False) -> str:
