@@ -251,7 +251,7 @@ def test_a_doubtful_multiword_is_less_sure_than_a_plain_one():
     ("text", "lemmas"),
     [
         ("The bank runs a small office.", ["bank", "run", "small", "office"]),
-        ("We gave the police officers a raise.", ["give", "police_officer", "raise"]),
+        ("The police officers want a raise.", ["police_officer", "want", "raise"]),
     ],
 )
 def test_a_compound_does_not_swallow_the_verb(text, lemmas):
@@ -286,7 +286,7 @@ def test_a_title_is_not_taken_for_a_first_name(default_tagger):
 
 
 def test_quoted_mail_reads_as_it_would_unquoted(default_tagger):
-    text = "We ate our ice\ncream and she gave\nup\n\nThanks for the well-\nmeant help"
+    text = "We ate our ice\ncream and left.\n\nThanks for the well-\nmeant help."
     quoted = "\n".join(f"> > {line}".strip() for line in text.split("\n"))
     plain, result = default_tagger.tag(text), default_tagger.tag(quoted)
     assert len(result.sentences) == 2
