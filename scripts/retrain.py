@@ -21,7 +21,7 @@ from pylex.training.word_vectors import learn_word_vectors
 
 def sure_labels(path: Path, ewt: Path) -> None:
     """Label recent text with `contextual` as it stands, before any of its files is replaced."""
-    Model(arrays=teaching.sure_labels(contextual.CONTEXTUAL)).save(path)
+    Model(arrays=teaching.teach(contextual.CONTEXTUAL)).save(path)
 
 
 def text_weights(path: Path, ewt: Path) -> None:

@@ -1,5 +1,7 @@
 """The default method on real WordNet, and on dictionaries that it was not trained on."""
 
+import gc
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +10,7 @@ import pytest
 import pylex
 from pylex import corpora
 from pylex._support.files import LEXICON
+from pylex._support.memory import collector_paused
 from pylex.evaluation import evaluate
 from pylex.features import syntax, vectors
 from pylex.features.arrays import distinct
@@ -283,13 +286,23 @@ def test_a_common_first_name_is_no_famous_bearer(default_tagger, name):
 
 def test_a_title_is_not_taken_for_a_first_name(default_tagger):
     assert "Lord" in [word.text for word in default_tagger.tag("The Lord is my shepherd.").words]
+    assert [word.text for word in default_tagger.tag("Lord Smith spoke.").words] == ["spoke"]
 
 
 def test_quoted_mail_reads_as_it_would_unquoted(default_tagger):
-    text = "We ate our ice\ncream and left.\n\nThanks for the well-\nmeant help."
+    text = "We ate our ice\ncream and left.\n\nThe govern-\nment took my heart\nrate (HR) twice."
     quoted = "\n".join(f"> > {line}".strip() for line in text.split("\n"))
     plain, result = default_tagger.tag(text), default_tagger.tag(quoted)
     assert len(result.sentences) == 2
-    assert result.sentences[0].words[1].lemma == "ice_cream"
-    assert [w.sense for w in result.words[:3]] == [w.sense for w in plain.words[:3]]
+    assert {"ice_cream", "government", "heart_rate"} <= {word.lemma for word in result.words}
+    assert [word.sense for word in result.words] == [word.sense for word in plain.words]
     assert all(quoted[word.start : word.end] == word.text for word in result.words)
+
+
+def test_tagging_leaves_the_collector_as_it_was(default_tagger):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(default_tagger.tag, ["The bank closed."] * 40))
+    assert gc.isenabled()
+    with collector_paused():
+        default_tagger.tag("The bank closed.")
+        assert not gc.isenabled()

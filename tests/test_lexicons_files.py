@@ -170,10 +170,14 @@ def test_an_acronym_or_label_beside_a_term_does_not_hide_it(saved):
 
 
 def test_a_part_of_speech_beside_a_term_is_its_own(saved):
-    lexicon = open_lexicon(saved("term,definition\nnode (n.),a point\nping (verb),to call\n"))
+    rows = ["heart rate (HR) (n.),a", '"deploy, ship (v.t.)",b', "velocity (v),c"]
+    lexicon = open_lexicon(saved("\n".join(["term,definition", *rows])))
     assert [(s.headword, s.pos, s.definition) for s in lexicon] == [
-        ("node", "noun", "a point"),
-        ("ping", "verb", "to call"),
+        ("heart rate", "noun", "a"),
+        ("HR", "noun", "a"),
+        ("deploy", "verb", "b"),
+        ("ship", "verb", "b"),
+        ("velocity", None, "(v) c"),
     ]
 
 

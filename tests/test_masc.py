@@ -23,7 +23,7 @@ def test_every_label_is_a_sense_of_the_word_that_it_points_at():
     lexicon, words = pylex.open_lexicon(["wordnet", "modern"]), texts(False) | texts(True)
     labels = list(masc.model_labels())
     assert len({label[:3] for label in labels}) == len(labels)
-    sample = [*labels[::20], *islice(masc.taught_labels(), 0, None, 20)]
+    sample = [*labels[::20], *islice(masc.sure_labels(), 0, None, 20)]
     strays = []
     for name, start, end, keys in sample:
         lemmas = {lemma for lemma, _ in lexicon.roots(lexicon.fold(words[name][start:end]))}
@@ -45,7 +45,7 @@ def test_a_teacher_labels_sure_words_that_have_no_label(monkeypatch, most):
     monkeypatch.setattr(masc, "passages", lambda held_out: some)
     monkeypatch.setattr(teaching, "_MOST_USES", most)
     monkeypatch.setattr(teaching, "_MOST_UNAMBIGUOUS_USES", most)
-    taught = teaching.sure_labels(METHODS["combined"])
+    taught = teaching.teach(METHODS["combined"])
     labels = list(zip(*(taught[column].tolist() for column in masc.COLUMNS), strict=True))
     keys = [label[3] for label in labels]
     assert len(labels) > 100

@@ -12,8 +12,9 @@ _LARGE_BLOCK = 30 << 20
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Pause the garbage collector for work that makes many objects and next to no cycles."""
-    enabled = gc.isenabled()
-    gc.disable()
+    # Only whoever finds it on turns it off, so that threads cannot leave it off between them.
+    if enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Hashes = NDArray[np.uint32]
 
 # Raise this whenever a table's contents change.
-_VERSION = 5
+_VERSION = 6
 _BLOCK = 8192
 _MANY = 2000
 _ZERO = np.zeros(1, np.uint32)

@@ -73,7 +73,9 @@ class LexiconBuilder:
         if "stemmer" in entry:
             self.state_language(place, entry["stemmer"])
         try:
-            written = fields.text(entry.get("word"), "word")
+            written, pos = headwords.with_part_of_speech(fields.text(entry.get("word"), "word"))
+            if pos and not entry.get("pos"):
+                entry = {**entry, "pos": pos}
             synonyms = _synonyms(entry) if "synonyms" in entry else []
             words = headwords.terms(written) if split and not entry.get("concept") else [written]
             if words[1:] and entry.get("id"):  # The id may be that of a phrase with a comma.
@@ -180,7 +182,7 @@ class LexiconBuilder:
                 text[field] = fields.text(value, field)
             elif field in fields.LISTS and value:
                 items[field] = fields.items(value, field)
-        word, label = head.word, text.get("pos") or head.pos
+        word, label = head.word, text.get("pos", "")
         lemma, pos = self._fold(word), fields.part_of_speech(label)
         if not lemma:
             raise ValueError("the word is missing. Write it beside each of its senses")

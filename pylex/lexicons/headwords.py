@@ -9,7 +9,10 @@ _BRACKETED = re.compile(r"([^()]+) \(([^()]+)\)")
 _RAISED = re.compile(r"([^()]*[^\W\d¹²³⁴-⁹])([¹²³⁴-⁹])")
 _BETWEEN_TERMS = re.compile(r"(?: ?[,;] | [/|] |(?<=\w\w)[,;](?=[^\W\d]{2}))(?![^()]*\))")
 _CONTINUES = re.compile(r"^[^(]*(?:\b(?:and|or|Inc|Ltd|LLC|Jr|Sr)\b|&| \d| [IVX]+$)")
-_PART_OF_SPEECH = re.compile(r"(?:n|v|adj|adv|noun|verb|adjective|adverb)\.?", re.IGNORECASE)
+# A lone letter without a dot may be a symbol, as in "velocity (v)", and ADV an acronym.
+_PART_OF_SPEECH = re.compile(
+    r"(?s)(.+) \(((?i:[nv]\.|v\.[ti]\.|noun|verb|adjective|adverb)|[Aa]d[jv]\.?)\)"
+)
 _LONGEST_TERM = 4
 
 
@@ -20,7 +23,16 @@ class Headword(NamedTuple):
     homograph: str = ""
     synonym: str = ""
     label: str = ""
-    pos: str = ""
+
+
+def with_part_of_speech(cell: str) -> tuple[str, str]:
+    """Return a cell without any part of speech that ends it, and that.
+
+    >>> with_part_of_speech("deploy, roll out (v.)"), with_part_of_speech("velocity (v)")
+    (('deploy, roll out', 'v.'), ('velocity (v)', ''))
+    """
+    marked = _PART_OF_SPEECH.fullmatch(cell) if cell.endswith(")") else None
+    return (marked[1], marked[2]) if marked else (cell, "")
 
 
 def terms(cell: str) -> list[str]:
@@ -64,8 +76,6 @@ def _without_brackets(written: str) -> Headword:
         return Headword(word, homograph=note)
     if are_short_and_long(word, note):
         return Headword(word, synonym=note)
-    if _PART_OF_SPEECH.fullmatch(note) and not note.isupper():  # "newton (N)" gives a symbol.
-        return Headword(word, pos=note)
     return Headword(word, label=note)
 
 

@@ -28,7 +28,7 @@ LexiconSpec = Source | Sequence[Source]
 
 # Raise the first when any dictionary would compile to something else, and the second when only
 # users' files would.
-_VERSION, _READING = f"5-{Stemmer.version()}", 8
+_VERSION, _READING = f"5-{Stemmer.version()}", 9
 _NOTES, _AS_WRITTEN = "notes.txt", "as-written.bin"
 MODERN_NAME = "modern"
 """The dictionary of present-day senses that WordNet lacks, which comes with pylex."""

@@ -68,7 +68,7 @@ def _namesakes(lexicon: Lexicon) -> Arrays:
     starts = Counter(name for name, _ in bearers)
     namesakes = np.zeros(len(lexicon), np.int16)
     namesakes[people] = [
-        0 if "_" in sense.lemma or _is_title(lexicon, sense.lemma) else 1 + starts[sense.lemma]
+        0 if "_" in sense.lemma else 1 + starts[sense.lemma] * (not _is_title(lexicon, sense.lemma))
         for sense in senses
     ]
     return {"namesakes": namesakes}

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pylex.lexicons import Lexicon
 from pylex.text.forms import Form, Forms
 from pylex.text.lemmas import is_acronym
+from pylex.text.tokenizer import blanked
 from pylex.text.tokens import Reading, Token
 
 _BRACKETED = re.compile(r"\(\s{0,2}([^()]{2,120}?)\s{0,2}(?:[,;][^()]{0,120})?\)")
@@ -23,6 +24,7 @@ def defined(text: str) -> dict[str, str]:
     {'ML': 'Machine learning', 'GPU': 'graphics processing unit'}
     """
     found: dict[str, str] = {}
+    text = blanked(text)
     for match in _BRACKETED.finditer(text):
         inside = [word.strip(_QUOTES) for word in match[1].split()]
         clause = _CLAUSE_END.split(text[max(match.start() - _REACH, 0) : match.start()])[-1]

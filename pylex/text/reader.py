@@ -101,7 +101,10 @@ class Reader:
             return text[words[0][1] - offset : words[-1][1] + len(words[-1][0]) - offset]
 
         plain = blanked(text)
-        words = [*map(self._words.closed, sentences(self._words(plain, offset), plain, offset))]
+        found = self._words(plain, offset)
+        if plain != text:  # A word that is broken at a hyphen may hold some of the marks.
+            found = [(text[at - offset : at - offset + len(w)], at, form) for w, at, form in found]
+        words = [*map(self._words.closed, sentences(found, plain, offset))]
         forms = [recased(row, self.forms) for row in words]
         return Split(words, forms, spell, defined(text) if abbreviations is None else abbreviations)
 

@@ -19,7 +19,7 @@ _CHUNK = re.compile(
     r"(?:(?<=\w[-\xad\u2010])[ \t]{0,2}(?:\r\n?|\n)[ \t]{0,16}(?=[^\W\d_]))?){1,3})"
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")  # As in text that is copied from a terminal.
-_QUOTING = re.compile(r"^(?: {0,3}>)++(?![=.:_<])", re.MULTILINE)
+_QUOTING = re.compile(r"^(?: {0,3}>)++(?![=.:_<\d])", re.MULTILINE)
 
 # The patterns below read a chunk's outline, in which one character stands for all like it.
 _ACCENT, _INVISIBLE = "\u0300", "\u2060"
@@ -147,10 +147,10 @@ class Words:
 
 
 def blanked(text: str) -> str:
-    """Return a text with blanks in place of colour codes and of the marks that quote mail."""
-    text = _COLOUR.sub(lambda code: " " * len(code[0]), text)
-    # A word that is broken at a hyphen would take in plain spaces.
-    return _QUOTING.sub(lambda marks: "\xa0" * len(marks[0]), text) if ">" in text else text
+    """Return a text with spaces in place of colour codes and of the marks that quote mail."""
+    for marks in (_COLOUR, _QUOTING) if ">" in text else (_COLOUR,):
+        text = marks.sub(lambda found: " " * len(found[0]), text)
+    return text
 
 
 def spelling(text: str, *, opens: bool = False) -> str:

@@ -42,7 +42,7 @@ def passages(*, held_out: bool) -> Iterator[tuple[str, list[list[Given]]]]:
 def labelled(reader: Reader, *, held_out: bool) -> dict[str, Labelled]:
     """Return the passages by name. Those held out have a random sample of their words labelled."""
     labels: dict[str, dict[tuple[int, int], Label]] = defaultdict(dict)
-    for name, start, end, keys in (*taught_labels(), *model_labels()):
+    for name, start, end, keys in (*sure_labels(), *model_labels()):
         labels[name][start, end] = Label(frozenset(keys.split()))
     return {
         name: Labelled(
@@ -61,7 +61,7 @@ def model_labels() -> Iterator[Row]:
         yield name, int(start), int(end), keys
 
 
-def taught_labels() -> Iterator[Row]:
+def sure_labels() -> Iterator[Row]:
     """Yield the labels that `contextual` was sure of."""
     arrays = load_shipped("sure_labels.npz").arrays
     return zip(*(arrays[column].tolist() for column in COLUMNS), strict=True)

@@ -25,7 +25,7 @@ _SURE = 0.8
 _MOST_USES, _MOST_UNAMBIGUOUS_USES = 20, 5
 
 
-def sure_labels(teacher: Method) -> Arrays:
+def teach(teacher: Method) -> Arrays:
     """Return the shipped teacher's labels for MASC, on words that have no other label."""
     curriculum, model = Curriculum([]), shipped_model(teacher)
     weights = model.profile(teacher.name, curriculum.lexicon)

@@ -57,7 +57,8 @@ def read(text: str, builder: LexiconBuilder) -> None:
     if not tabled:
         terms = max(listed, _headed(filled), key=lambda terms: len({term[1] for term in terms}))
         for line, word, definition in terms:
-            builder.add(f"line {line}", {"word": word, "definition": definition})
+            if not _SECTION.fullmatch(word.strip(": ")):
+                builder.add(f"line {line}", {"word": word, "definition": definition})
 
 
 def is_plain_list(text: str) -> bool:
@@ -93,7 +94,6 @@ def _listed(blocks: list[_Block]) -> Iterator[Term]:
 def _headed(blocks: list[_Block]) -> list[Term]:
     """Return the headings of the commonest level, each with the paragraph under it."""
     pairs = [(a, b) for a, b in pairwise(blocks) if a.kind in _HEADINGS and b.kind == "Paragraph"]
-    pairs = [pair for pair in pairs if not _SECTION.fullmatch(pair[0].text.strip(": "))]
     levels = Counter(heading.kind for heading, _ in pairs)
     level = max(levels, key=lambda level: (levels[level], level), default="")
     return [(head.line, head.text, body.text) for head, body in pairs if head.kind == level]
