@@ -150,7 +150,7 @@ FEATURES = (
 
 
 def prepare(text: str, words: int, senses: int) -> None:
-    """Write one size of every input in the working folder, and fill the caches."""
+    """Write one size of every input in the working folder."""
     sentences = pylex.disambiguate(text, "first-sense").sentences
     lines = [sentence.text for sentence in sentences]
     labels = [
@@ -176,13 +176,7 @@ def prepare(text: str, words: int, senses: int) -> None:
     with Path("glossary.csv").open("w", encoding="utf-8", newline="") as file:
         rows = ((s.headword, s.pos, s.definition) for s in islice(pylex.open_lexicon(), senses))
         csv.writer(file).writerows([("word", "pos", "definition"), *rows])
-    for command in (
-        "tag -i text.txt -o text.conllu",
-        "tag bank --lexicon wordnet --lexicon glossary.csv",
-        "tag bank --grain supersense",
-        "tag bank -m chip --lexicon glossary.csv",
-    ):
-        measure([*PYLEX, *command.split()])
+    measure([*PYLEX, "tag", "-i", "text.txt", "-o", "text.conllu"])
 
 
 def cell(command: list[str] | None) -> str:
@@ -190,8 +184,7 @@ def cell(command: list[str] | None) -> str:
     times = []
     for size in ("small", "large") if command else ():
         with chdir(size):
-            if size == "small":
-                measure(command)  # Builds any table that only this feature reads.
+            measure(command)  # Fills every cache.
             times.append(f"{measure(command).seconds:.2f}")
     return " / ".join(times)
 
